@@ -1,0 +1,15 @@
+title: Eight II
+# The limits are assumed.
+time_limit: 2s
+memory_limit: 64MiB
+checker:
+  replay:
+    goal: 12345678X
+    grid: 3x3
+    blank: X
+    slide: {u: up, d: down, l: left, r: right}
+    given: start_and_target
+    queries: counted
+    max_queries: 200
+    require: least
+    answer: "Case {case}: {length}\n{moves}"

@@ -1,0 +1,12 @@
+title: Eight, the fewest moves
+# The limits are assumed.
+time_limit: 1s
+memory_limit: 128MiB
+checker:
+  replay:
+    goal: "123804765"
+    grid: 3x3
+    blank: "0"
+    slide: {u: up, d: down, l: left, r: right}
+    require: shortest
+    answer: "{length}"
