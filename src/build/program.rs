@@ -1,0 +1,160 @@
+//! A built program: how to start it, and what its language allows it.
+
+use std::{
+    collections::BTreeMap,
+    ffi::OsString,
+    path::{Path, PathBuf},
+    sync::OnceLock,
+    time::Duration,
+};
+
+use anyhow::{Context, Result};
+
+use super::{
+    cache::Entry,
+    compile::{Compilation, Facts},
+    language::regex,
+    template::Values,
+};
+use crate::{
+    exec::{Bounds, Guard, Invocation},
+    model::Limits,
+};
+
+/// A solution sees no more of the user's environment, which may hold secrets.
+const PASSED_VARIABLES: [&str; 5] = ["PATH", "HOME", "LANG", "LD_LIBRARY_PATH", "PYTHONHOME"];
+/// Contest programs never free their memory, and that is no fault.
+const SANITIZER_OPTIONS: [(&str, &str); 2] = [
+    ("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:print_legend=0:quarantine_size_mb=64"),
+    ("UBSAN_OPTIONS", "print_stacktrace=1"),
+];
+const SPARE_IDLE_TIME: Duration = Duration::from_secs(1);
+const SANITIZER_FACTOR: u64 = 4;
+const SANITIZER_EXTRA_KIB: u64 = 256 << 10;
+
+pub struct Program {
+    pub guard: Guard,
+    pub sanitized: bool,
+    /// What the runtime prints when an allocation fails.
+    pub out_of_memory: Option<String>,
+    crash: Option<String>,
+    time_factor: f64,
+    extra_memory_kib: u64,
+    command: Vec<String>,
+    variables: BTreeMap<String, String>,
+    values: Values,
+    /// For the memory limit, in KiB, that was asked for first.
+    usual_invocation: OnceLock<(u64, Invocation)>,
+    /// Keeps the products in the cache.
+    _entry: Entry<Facts>,
+}
+
+impl Program {
+    pub(super) fn new(compilation: &Compilation<'_>, entry: Entry<Facts>) -> Result<Self> {
+        let (language, compiler) = (compilation.language, &compilation.toolchain.compiler);
+        let command = language.run.clone().unwrap_or_default();
+        let mut values = Values::default()
+            .with("{compiler}", compiler)
+            .with("{out}", &entry.folder)
+            .with("{program}", entry.folder.join("program"))
+            .with("{source}", compilation.source)
+            .with("{source_folder}", parent(compilation.source))
+            .with("{main_class}", &entry.facts.main_class)
+            .with_list("{flags}", language.flags.iter().flatten());
+        if command.iter().any(|word| word.contains("{compiler_folder}")) {
+            values = values.with("{compiler_folder}", parent(&compiler.canonicalize()?));
+        }
+        Ok(Self {
+            guard: if language.starts_processes == Some(true) {
+                Guard::AllowProcesses
+            } else {
+                Guard::Full
+            },
+            sanitized: compilation.sanitize,
+            out_of_memory: language.out_of_memory.clone(),
+            crash: language.crash.clone(),
+            time_factor: language.time_factor.unwrap_or(1.0),
+            extra_memory_kib: language.extra_memory.map_or(0, |size| size.0 >> 10),
+            command,
+            variables: language.run_env.clone().unwrap_or_default(),
+            values,
+            usual_invocation: OnceLock::new(),
+            _entry: entry,
+        })
+    }
+
+    pub fn time_factor(&self) -> f64 {
+        self.time_factor
+    }
+
+    /// The limits with room for the language's runtime and the sanitizers.
+    pub fn allowing_for_overhead(&self, mut limits: Limits) -> Limits {
+        limits.memory_kib += self.extra_memory_kib;
+        if self.sanitized {
+            limits.time_ms *= SANITIZER_FACTOR as f64;
+            limits.memory_kib = limits.memory_kib * SANITIZER_FACTOR + SANITIZER_EXTRA_KIB;
+        }
+        limits
+    }
+
+    pub fn bounds(&self, limits: &Limits) -> Bounds {
+        Bounds {
+            cpu: limits.time(),
+            idle: limits.time() + SPARE_IDLE_TIME,
+            memory_bytes: limits.memory_kib << 10,
+            output_bytes: limits.output_bytes,
+            sparse: self.sanitized,
+        }
+    }
+
+    /// Whether stderr shows an uncaught exception. Some runtimes then exit with a status that
+    /// a checker could also have meant as a verdict.
+    pub fn crashed(&self, stderr: &[u8]) -> Result<bool> {
+        let pattern = self.crash.as_deref().map(regex).transpose()?;
+        Ok(pattern.is_some_and(|pattern| pattern.is_match(&String::from_utf8_lossy(stderr))))
+    }
+
+    pub fn invocation(&self, limits: &Limits) -> Result<Invocation> {
+        if let Some((_, known)) =
+            self.usual_invocation.get().filter(|(kib, _)| *kib == limits.memory_kib)
+        {
+            return Ok(known.clone());
+        }
+        let invocation = self.spell_out(limits)?;
+        self.usual_invocation.get_or_init(|| (limits.memory_kib, invocation.clone()));
+        Ok(invocation)
+    }
+
+    /// A managed runtime is told the memory limit, so that it collects garbage in time.
+    fn spell_out(&self, limits: &Limits) -> Result<Invocation> {
+        let memory_mib = limits.memory_kib.div_ceil(1024);
+        let values = self
+            .values
+            .clone()
+            .with("{memory_mib}", memory_mib.to_string())
+            .with("{soft_memory_mib}", (memory_mib * 3).div_ceil(4).to_string())
+            .with("{stack_mib}", memory_mib.min(1024).to_string());
+        let mut command = values.command(&self.command).into_iter();
+        let program: OsString = command.next().context("languages.yaml: `run` is empty")?;
+        let mut invocation = Invocation::default();
+        invocation.argument(
+            which::which(&program).with_context(|| format!("cannot run {}", program.display()))?,
+        )?;
+        command.try_for_each(|argument| invocation.argument(argument))?;
+        for name in PASSED_VARIABLES {
+            std::env::var_os(name).map(|value| invocation.variable(name, value)).transpose()?;
+        }
+        invocation.variable("ONLINE_JUDGE", "1")?;
+        for (name, value) in SANITIZER_OPTIONS.iter().filter(|_| self.sanitized) {
+            invocation.variable(name, value)?;
+        }
+        self.variables
+            .iter()
+            .try_for_each(|(name, value)| invocation.variable(name, values.word(value)))?;
+        Ok(invocation)
+    }
+}
+
+fn parent(path: &Path) -> PathBuf {
+    path.parent().unwrap_or(path).to_owned()
+}

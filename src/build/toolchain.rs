@@ -1,0 +1,138 @@
+//! Finds a language's compiler, and runs it within bounds.
+
+use std::{
+    env,
+    ffi::OsString,
+    os::fd::AsFd,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    cache::{self, Cache, Stamp},
+    language::Language,
+};
+use crate::{
+    exec::{self, Bounds, Cancel, Guard, Invocation, Launcher, Usage},
+    model::words,
+};
+
+pub const COMPILER_BOUNDS: Bounds = Bounds {
+    cpu: Duration::from_secs(30),
+    idle: Duration::from_secs(60),
+    memory_bytes: 2 << 30,
+    output_bytes: 1 << 30,
+    sparse: false,
+};
+const MOST_MESSAGE_BYTES: u64 = 1 << 20;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Toolchain {
+    /// The real program, behind any version manager's shim.
+    pub compiler: PathBuf,
+    pub version: String,
+    stamp: Option<Stamp>,
+}
+
+pub struct ToolRun {
+    pub usage: Usage,
+    /// The start of stdout and stderr together.
+    pub messages: Vec<u8>,
+}
+
+/// Runs a trusted program with the user's environment.
+pub fn run_tool(
+    command: &[OsString],
+    variables: &[(String, OsString)],
+    folder: &Path,
+    cancel: &Cancel,
+) -> Result<ToolRun> {
+    let mut invocation = Invocation::default();
+    let (program, arguments) =
+        command.split_first().context("languages.yaml: a command is empty")?;
+    invocation.argument(
+        which::which(program).with_context(|| format!("cannot find {}", program.display()))?,
+    )?;
+    arguments.iter().try_for_each(|argument| invocation.argument(argument))?;
+    env::vars_os().try_for_each(|(name, value)| invocation.variable(name, value))?;
+    variables.iter().try_for_each(|(name, value)| invocation.variable(name, value))?;
+    invocation.in_folder(folder)?;
+    let (nothing, messages) = (exec::memory_file()?, exec::memory_file()?);
+    let mut launcher = Launcher::start(Guard::Open)?;
+    launcher.submit(
+        &invocation,
+        COMPILER_BOUNDS,
+        [nothing.as_fd(), messages.as_fd(), messages.as_fd()],
+    )?;
+    let usage = launcher.wait(cancel)?;
+    Ok(ToolRun { usage, messages: exec::read_part(&messages, 0, MOST_MESSAGE_BYTES)? })
+}
+
+impl Toolchain {
+    pub fn find(language: &Language, cache: &Cache, cancel: &Cancel) -> Result<Self> {
+        let names = language.compiler.as_ref().map_or(&[][..], |names| &names.0);
+        let found = names.iter().find_map(|name| which::which(name).ok()).with_context(|| {
+            format!(
+                "no compiler for {}: install {}, or name another in languages.yaml",
+                language.name,
+                names.join(" or ")
+            )
+        })?;
+        let choices: Vec<String> =
+            language.chosen_by.iter().flatten().map(|choice| state_of(choice)).collect();
+        let key = cache::key((
+            "toolchain",
+            &found,
+            Stamp::of(&found),
+            &language.locate,
+            &language.version,
+            choices,
+        ));
+        if let Some(entry) = cache
+            .find::<Self>(&key)
+            .filter(|entry| Stamp::of(&entry.facts.compiler) == entry.facts.stamp)
+        {
+            return Ok(entry.facts);
+        }
+        let ask = |program: &Path, arguments: &[String]| {
+            let command: Vec<OsString> =
+                [program.into()].into_iter().chain(arguments.iter().map(Into::into)).collect();
+            run_tool(&command, &[], Path::new(&env::current_dir()?), cancel)
+        };
+        let mut compiler = found;
+        if let Some(locate) = &language.locate {
+            let answer = ask(&compiler, &locate.arguments)?;
+            let said = words::last_lines(&answer.messages, 1);
+            if !answer.usage.succeeded() {
+                bail!("{} does not work ({}): {said}", compiler.display(), answer.usage.exit);
+            }
+            let mut real = PathBuf::from(said);
+            real.extend(&locate.then);
+            compiler = if real.is_file() { real } else { compiler };
+        }
+        let answer = ask(&compiler, language.version.as_deref().unwrap_or(&["--version".into()]))?;
+        // The JVM announces the options that it finds in the environment.
+        let version =
+            words::lines(&answer.messages).filter(|line| !line.starts_with(b"Picked up")).take(1);
+        let toolchain =
+            Self { stamp: Stamp::of(&compiler), version: words::clipped_lines(version), compiler };
+        Ok(cache.publish(&key, cache.draft()?, &[], toolchain)?.facts)
+    }
+}
+
+/// The present state of a `$VARIABLE`, a `~/file`, or a file looked for from here upward.
+fn state_of(choice: &str) -> String {
+    if let Some(variable) = choice.strip_prefix('$') {
+        return format!("{:?}", env::var_os(variable));
+    }
+    let stamp = match choice.strip_prefix("~/") {
+        Some(file) => dirs::home_dir().and_then(|home| Stamp::of(&home.join(file))),
+        None => env::current_dir()
+            .ok()
+            .and_then(|here| here.ancestors().find_map(|folder| Stamp::of(&folder.join(choice)))),
+    };
+    format!("{stamp:?}")
+}

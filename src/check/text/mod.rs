@@ -1,0 +1,220 @@
+//! Compares an output with an answer in one pass, in constant memory.
+
+mod excerpt;
+
+use std::io::{self, BufRead, BufReader, Read};
+
+use anyhow::Result;
+
+use crate::model::{Finding, Verdict};
+
+const BUFFER_BYTES: usize = 32 << 10;
+/// Longer tokens are compared as text.
+const LONGEST_NUMBER: usize = 2048;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Rule {
+    pub spacing: Spacing,
+    pub ignore_case: bool,
+    pub absolute: Option<f64>,
+    pub relative: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Spacing {
+    /// Only line ends, spaces before them and blank lines at the end are free.
+    #[default]
+    Lines,
+    Free,
+    /// Any other spacing gets this verdict.
+    Exact(Verdict),
+}
+
+/// `open` gives the answer and the output from their starts. It is called again for an excerpt.
+pub fn check<A: Read, B: Read>(
+    rule: &Rule,
+    mut open: impl FnMut() -> Result<(A, B)>,
+) -> Result<Finding> {
+    let (answer, output) = open()?;
+    let mut comparison = Comparison {
+        rule,
+        answer: Cursor::new(answer),
+        output: Cursor::new(output),
+        token: Vec::new(),
+    };
+    let Some(difference) = comparison.first_difference()? else { return Ok(Finding::default()) };
+    let (answer, output) = open()?;
+    Ok(excerpt::explain(&difference, answer, output)?)
+}
+
+struct Difference {
+    verdict: Verdict,
+    only_spacing: bool,
+    /// In the answer and in the output.
+    offsets: [u64; 2],
+}
+
+fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
+}
+
+struct Cursor<R> {
+    reader: BufReader<R>,
+    offset: u64,
+}
+
+impl<R: Read> Cursor<R> {
+    fn new(reader: R) -> Self {
+        Self { reader: BufReader::with_capacity(BUFFER_BYTES, reader), offset: 0 }
+    }
+
+    fn peek(&mut self) -> io::Result<Option<u8>> {
+        Ok(self.reader.fill_buf()?.first().copied())
+    }
+
+    fn advance(&mut self, count: usize) {
+        self.reader.consume(count);
+        self.offset += count as u64;
+    }
+
+    /// Returns the first byte that is not skipped.
+    fn skip(&mut self, mut skipped: impl FnMut(u8) -> bool) -> io::Result<Option<u8>> {
+        loop {
+            let buffer = self.reader.fill_buf()?;
+            let count = buffer.iter().take_while(|&&byte| skipped(byte)).count();
+            let (next, ended) = (buffer.get(count).copied(), buffer.is_empty());
+            self.advance(count);
+            if next.is_some() || ended {
+                return Ok(next);
+            }
+        }
+    }
+
+    /// The token that began with `start`, as a finite number.
+    fn number(&mut self, start: &[u8]) -> io::Result<Option<f64>> {
+        let mut token = start.to_vec();
+        self.skip(|byte| {
+            let wanted = !is_space(byte) && token.len() <= LONGEST_NUMBER;
+            token.extend(wanted.then_some(byte));
+            wanted
+        })?;
+        let text = str::from_utf8(&token).ok().filter(|text| text.len() <= LONGEST_NUMBER);
+        Ok(text.and_then(|text| text.parse().ok()).filter(|number: &f64| number.is_finite()))
+    }
+}
+
+struct Comparison<'a, A, B> {
+    rule: &'a Rule,
+    answer: Cursor<A>,
+    output: Cursor<B>,
+    /// What both have shown so far of the current token, cut to just over a number's length.
+    token: Vec<u8>,
+}
+
+impl<A: Read, B: Read> Comparison<'_, A, B> {
+    fn first_difference(&mut self) -> io::Result<Option<Difference>> {
+        let mut spacing_fault = None;
+        loop {
+            self.skip_common()?;
+            let next = [self.answer.peek()?, self.output.peek()?];
+            let offsets = [self.answer.offset, self.output.offset];
+            let gaps = next.map(|byte| byte.is_none_or(is_space));
+            if next == [None, None] {
+                return Ok(spacing_fault);
+            }
+            if gaps == [true, true] || (gaps.contains(&true) && self.token.is_empty()) {
+                self.token.clear();
+                let spacing = self.rule.spacing;
+                let verdict = match spacing {
+                    Spacing::Free => None,
+                    Spacing::Exact(verdict) => Some(verdict),
+                    Spacing::Lines if self.reach_line_ends()? => continue,
+                    Spacing::Lines => Some(Verdict::PE),
+                };
+                let ended =
+                    [self.answer.skip(is_space)?.is_none(), self.output.skip(is_space)?.is_none()];
+                if ended[0] != ended[1] {
+                    return Ok(Some(Difference {
+                        verdict: Verdict::WA,
+                        only_spacing: false,
+                        offsets: [self.answer.offset, self.output.offset],
+                    }));
+                }
+                let is_free = ended[0] && self.rule.spacing == Spacing::Lines;
+                let fault = verdict.filter(|_| !is_free).map(|verdict| Difference {
+                    verdict,
+                    only_spacing: true,
+                    offsets,
+                });
+                spacing_fault = spacing_fault.or(fault);
+            } else if !self.tolerate(next)? {
+                return Ok(Some(Difference { verdict: Verdict::WA, only_spacing: false, offsets }));
+            }
+        }
+    }
+
+    fn skip_common(&mut self) -> io::Result<()> {
+        loop {
+            let (answer, output) = (self.answer.reader.fill_buf()?, self.output.reader.fill_buf()?);
+            let available = answer.len().min(output.len());
+            let same = common_prefix(&answer[..available], &output[..available]);
+            let tail = &answer[same.saturating_sub(LONGEST_NUMBER + 1)..same];
+            let space = tail.iter().rposition(|&byte| is_space(byte));
+            if space.is_some() {
+                self.token.clear();
+            }
+            self.token.extend_from_slice(&tail[space.map_or(0, |space| space + 1)..]);
+            self.token.truncate(LONGEST_NUMBER + 1);
+            self.answer.advance(same);
+            self.output.advance(same);
+            if same < available || available == 0 {
+                return Ok(());
+            }
+        }
+    }
+
+    fn reach_line_ends(&mut self) -> io::Result<bool> {
+        let is_padding = |byte| matches!(byte, b' ' | b'\t' | b'\r');
+        Ok([self.answer.skip(is_padding)?, self.output.skip(is_padding)?] == [Some(b'\n'); 2])
+    }
+
+    /// Passes a difference inside a token, if the rule allows it.
+    fn tolerate(&mut self, next: [Option<u8>; 2]) -> io::Result<bool> {
+        let rule = self.rule;
+        if let [Some(wanted), Some(found)] = next
+            && rule.ignore_case
+            && wanted.eq_ignore_ascii_case(&found)
+        {
+            self.token.push(wanted);
+            self.answer.advance(1);
+            self.output.advance(1);
+            return Ok(true);
+        }
+        if rule.absolute.is_none() && rule.relative.is_none() {
+            return Ok(false);
+        }
+        let (Some(wanted), Some(found)) =
+            (self.answer.number(&self.token)?, self.output.number(&self.token)?)
+        else {
+            return Ok(false);
+        };
+        let allowed = rule.absolute.unwrap_or(0.0).max(rule.relative.unwrap_or(0.0) * wanted.abs());
+        // Decimal text that is exactly at the tolerance can land a few bits past it in binary.
+        Ok((wanted - found).abs()
+            <= allowed + (allowed * 1e-6).min(wanted.abs().max(found.abs()) * f64::EPSILON))
+    }
+}
+
+fn common_prefix(first: &[u8], second: &[u8]) -> usize {
+    let blocks = first.as_chunks::<32>().0.iter().zip(second.as_chunks::<32>().0);
+    let whole = 32 * blocks.take_while(|(first, second)| first == second).count();
+    whole
+        + first[whole..]
+            .iter()
+            .zip(&second[whole..])
+            .take_while(|(first, second)| first == second)
+            .count()
+}
+
+#[cfg(test)]
+mod tests;

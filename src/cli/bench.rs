@@ -1,0 +1,59 @@
+//! `judge bench`
+
+use std::{path::PathBuf, time::Duration};
+
+use anyhow::Result;
+
+use super::{
+    Status,
+    judging::Judging,
+    outputs::{Baseline, Outputs},
+};
+use crate::{
+    bench::{self, Request},
+    model::{Command, parse_time},
+    workspace::Workspace,
+};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  judge bench hdu1043
+  judge bench hdu1043 my.cpp reverse_table --queries 1,100,10000 --html bench.html")]
+pub struct Arguments {
+    problem: String,
+    /// Paths, or names of the problem's own solutions [default: all of its own]
+    #[arg(value_name = "SOLUTION")]
+    solutions: Vec<PathBuf>,
+    /// Time these stored cases [default: all, unless the problem is a puzzle with many queries]
+    #[arg(long = "case", value_name = "GLOB")]
+    cases: Vec<String>,
+    /// Time generated inputs with these numbers of queries [default: 1,10,... as far as time allows]
+    #[arg(long, value_name = "N,...", value_delimiter = ',')]
+    queries: Vec<usize>,
+    /// The most time to spend, builds aside
+    #[arg(long, value_name = "TIME", value_parser = parse_time, default_value = "9s")]
+    time: Duration,
+    /// Compare with an earlier --json; a significant slowdown is exit status 1
+    #[arg(long, value_name = "FILE")]
+    against: Option<PathBuf>,
+    #[command(flatten)]
+    judging: Judging,
+    #[command(flatten)]
+    outputs: Outputs,
+}
+
+impl Arguments {
+    pub fn execute(self, workspace: &Workspace) -> Result<Status> {
+        let baseline = Baseline::load(self.against.as_deref(), Command::Bench)?;
+        let request = Request {
+            problem: self.problem,
+            solutions: self.solutions,
+            cases: self.cases,
+            queries: self.queries,
+            time: self.time,
+        };
+        self.judging.report(workspace, &self.outputs, |harness| {
+            Ok(baseline.apply(bench::bench(harness, &request)?))
+        })
+    }
+}

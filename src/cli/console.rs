@@ -1,0 +1,61 @@
+//! Prints. A reader that goes away, as `head` does, is no error.
+
+use std::io::{self, BufWriter, ErrorKind, Write};
+
+use anyhow::{Context, Result};
+
+use crate::report::page::{BAD, PLAIN, Page};
+
+/// Bytes for another program, on stdout.
+pub fn data(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let mut stdout = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    unless_closed(write(&mut stdout).and_then(|()| Ok(stdout.flush()?)))
+}
+
+/// Styled text for a person, on stdout.
+pub fn show(text: &str) -> Result<()> {
+    let mut stdout =
+        anstream::AutoStream::new(Vec::new(), anstream::AutoStream::choice(&io::stdout()));
+    stdout.write_all(text.as_bytes())?;
+    data(|sink| Ok(sink.write_all(&stdout.into_inner())?))
+}
+
+/// One line for a person, on stdout.
+pub fn say(text: &str) -> Result<()> {
+    show(&plain(text))
+}
+
+/// Styled text on stderr, where a failure has nowhere to be reported.
+pub fn aside(text: &str) {
+    let _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+/// One line on stderr.
+pub fn remark(text: &str) {
+    aside(&plain(text));
+}
+
+pub fn error(error: &anyhow::Error) {
+    let mut page = Page::default();
+    page.put(BAD.bold(), "error: ").lines(0, PLAIN, &format!("{error:#}"));
+    aside(&page.into_text());
+}
+
+fn plain(text: &str) -> String {
+    let mut page = Page::default();
+    page.put(PLAIN, text).end();
+    page.into_text()
+}
+
+fn unless_closed(outcome: Result<()>) -> Result<()> {
+    match outcome {
+        Err(error)
+            if error
+                .downcast_ref::<io::Error>()
+                .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) =>
+        {
+            Ok(())
+        }
+        outcome => outcome.context("cannot write to stdout"),
+    }
+}

@@ -1,0 +1,74 @@
+//! `judge import`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::{Status, console};
+use crate::{
+    build::Languages,
+    exec::Cancel,
+    files,
+    import::{self, Imported, listen::Server},
+    model::words::{counted, shell_word},
+    workspace::Workspace,
+};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  judge import ~/packages/hello      a Kattis/ICPC problem package
+  judge import test --id abc100-a    .in and .out files, as `oj download` leaves them
+  judge import --listen              then click Competitive Companion on a problem's page")]
+pub struct Arguments {
+    /// A Kattis/ICPC package, or a folder of .in files and their .out or .ans files
+    #[arg(required_unless_present = "listen")]
+    path: Option<PathBuf>,
+    /// The problem's id [default: the folder's name]
+    #[arg(long)]
+    id: Option<String>,
+    /// Take problems from the Competitive Companion browser extension, until Ctrl-C
+    #[arg(long, conflicts_with_all = ["path", "id"])]
+    listen: bool,
+    /// The port to listen on; 0 picks a free one
+    #[arg(long, value_name = "N", default_value_t = 10043, conflicts_with = "path")]
+    port: u16,
+}
+
+impl Arguments {
+    pub fn execute(self, workspace: &Workspace) -> Result<Status> {
+        let cancel = &Cancel::on_signals()?;
+        let Some(path) = &self.path else { return listen(workspace, self.port, cancel) };
+        let languages = &Languages::load(&workspace.languages_file())?;
+        tell(&import::from_folder(workspace, path, self.id.as_deref(), languages, cancel)?)?;
+        Ok(Status::AsExpected)
+    }
+}
+
+fn listen(workspace: &Workspace, port: u16, cancel: &Cancel) -> Result<Status> {
+    let server = Server::bind(port)?;
+    console::say(&format!("Listening on {}", server.address()?))?;
+    console::say("Click Competitive Companion on a problem's page. Ctrl-C ends this.")?;
+    server.serve(
+        cancel,
+        |body| tell(&import::from_companion(workspace, body, cancel)?),
+        |refusal| console::remark(&format!("Refused a request: {refusal}")),
+    )?;
+    Ok(Status::AsExpected)
+}
+
+fn tell(imported: &Imported) -> Result<()> {
+    let Imported { id, config, cases, solutions, notes } = imported;
+    let count = counted(*cases, "case");
+    console::say(&match config {
+        Some(config) if *solutions > 0 => {
+            let solutions = counted(*solutions, "solution");
+            format!("Imported {id}: {count}, {solutions} and {}.", files::shown(config))
+        }
+        Some(config) => format!("Imported {id}: {count} and {}.", files::shown(config)),
+        None if *cases == 0 => format!("{id} is here already, and no case was new."),
+        None => format!("{id} is here already, and keeps its settings. Added {count}."),
+    })?;
+    notes.iter().try_for_each(|note| console::say(&format!("  {note}")))?;
+    let solution = if *solutions > 0 { "" } else { " my.cpp" };
+    console::say(&format!("Next: judge run {}{solution}", shell_word(id)))
+}

@@ -1,0 +1,176 @@
+//! The harness's end of a launcher.
+
+use std::{
+    fs::{self, File},
+    io::{self, Seek, SeekFrom},
+    net::Shutdown,
+    os::{
+        fd::{AsFd, BorrowedFd, OwnedFd},
+        unix::{fs::PermissionsExt, net::UnixStream, process::CommandExt},
+    },
+    path::{Path, PathBuf},
+    process::{Child, Command, Stdio},
+};
+
+use anyhow::{Context, Result, anyhow};
+use rustix::event::PollFlags;
+
+use super::{
+    Bounds, Cancel, Guard, Invocation, Usage, memory_file, platform, server::LAUNCHER_FLAG, wire,
+};
+
+pub struct Launcher {
+    process: Child,
+    socket: UnixStream,
+    scratch: PathBuf,
+    guard: Guard,
+    /// The launcher cannot take another request.
+    busy: bool,
+    spare_files: Vec<File>,
+}
+
+pub struct Captured {
+    pub usage: Usage,
+    pub stdout: File,
+    pub stderr: File,
+}
+
+impl Launcher {
+    pub fn start(guard: Guard) -> Result<Self> {
+        let scratch = tempfile::Builder::new()
+            .prefix("judge-")
+            .permissions(fs::Permissions::from_mode(0o700))
+            .tempdir()
+            .context("cannot make a scratch folder; set TMPDIR to a folder with room")?;
+        let (socket, theirs) = UnixStream::pair()?;
+        let process = Command::new(platform::own_executable()?)
+            .arg0("judge")
+            .args([LAUNCHER_FLAG, &serde_json::to_string(&guard)?])
+            .arg(scratch.path())
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .spawn()
+            .context("cannot start a launcher")?;
+        Ok(Self {
+            process,
+            socket,
+            scratch: scratch.keep(),
+            guard,
+            busy: false,
+            spare_files: Vec::new(),
+        })
+    }
+
+    /// The children's working folder, and the only one that they can write to.
+    pub fn scratch(&self) -> &Path {
+        &self.scratch
+    }
+
+    pub fn submit(
+        &mut self,
+        invocation: &Invocation,
+        bounds: Bounds,
+        stdio: [BorrowedFd<'_>; 3],
+    ) -> Result<()> {
+        self.busy = true;
+        wire::send(&self.socket, &(invocation, bounds), &stdio).context("the launcher has gone")
+    }
+
+    /// Readable once the submitted program has ended.
+    pub fn readiness(&self) -> BorrowedFd<'_> {
+        self.socket.as_fd()
+    }
+
+    pub fn wait(&mut self, cancel: &Cancel) -> Result<Usage> {
+        cancel.wait(&[(self.readiness(), PollFlags::IN)], None)?;
+        let (reply, _): (wire::Reply, _) =
+            wire::receive(&self.socket).context("the launcher has gone")?;
+        self.busy = false;
+        reply.map_err(|cause| anyhow!(cause))
+    }
+
+    /// Kills the submitted program, and returns what it had used. This launcher takes no more.
+    pub fn stop(&mut self, cancel: &Cancel) -> Result<Usage> {
+        self.socket.shutdown(Shutdown::Write)?;
+        let usage = self.wait(cancel);
+        self.busy = true;
+        usage
+    }
+
+    pub fn blank_file(&mut self) -> io::Result<File> {
+        self.spare_files.pop().map_or_else(memory_file, Ok)
+    }
+
+    /// Takes back a run's files, which costs less than making new ones. Only where nothing of
+    /// that run can be alive to write to them.
+    pub fn recycle(&mut self, files: [File; 3]) -> io::Result<()> {
+        for mut file in
+            files.into_iter().filter(|_| self.guard == Guard::Full && platform::forbids_processes())
+        {
+            if file.seek(SeekFrom::End(0))? > 0 {
+                file.set_len(0)?;
+                file.rewind()?;
+            }
+            self.spare_files.push(file);
+        }
+        Ok(())
+    }
+
+    /// Runs a program to its end, with its output kept in memory files.
+    pub fn capture(
+        &mut self,
+        invocation: &Invocation,
+        bounds: Bounds,
+        stdin: &File,
+        cancel: &Cancel,
+    ) -> Result<Captured> {
+        let (stdout, stderr) = (self.blank_file()?, self.blank_file()?);
+        self.submit(invocation, bounds, [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()])?;
+        Ok(Captured { usage: self.wait(cancel)?, stdout, stderr })
+    }
+}
+
+impl Drop for Launcher {
+    /// A closed socket tells the launcher to kill its children and leave.
+    fn drop(&mut self) {
+        let _ = self.socket.shutdown(Shutdown::Both);
+        let _ = self.process.wait();
+        if self.scratch.exists() {
+            let _ = empty(&self.scratch).and_then(|()| fs::remove_dir(&self.scratch));
+        }
+    }
+}
+
+/// A place for a launcher that starts when it is first needed.
+#[derive(Default)]
+pub struct Slot(Option<Launcher>);
+
+impl Slot {
+    /// An idle launcher with this guard and an empty scratch folder.
+    pub fn ready(&mut self, guard: Guard) -> Result<&mut Launcher> {
+        let reusable = |launcher: &Launcher| {
+            launcher.guard == guard && !launcher.busy && empty(&launcher.scratch).is_ok()
+        };
+        let launcher = match self.0.take().filter(reusable) {
+            Some(launcher) => launcher,
+            None => Launcher::start(guard)?,
+        };
+        Ok(self.0.insert(launcher))
+    }
+}
+
+/// Removes what a folder holds, even folders that were made without permissions.
+fn empty(folder: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let path = entry.path();
+        if !entry.file_type()?.is_dir() {
+            fs::remove_file(path)?;
+        } else if fs::remove_dir_all(&path).is_err() {
+            fs::set_permissions(&path, fs::Permissions::from_mode(0o700))?;
+            empty(&path)?;
+            fs::remove_dir(path)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,217 @@
+//! Reading text as people save it, and writing files whole or not at all.
+
+use std::{
+    borrow::Cow,
+    fs::{self, File},
+    io::{self, Read, Write},
+    os::unix::fs::PermissionsExt,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, bail};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use tempfile::NamedTempFile;
+
+use crate::model::words;
+
+pub const LARGEST_CASE: u64 = 1 << 30;
+
+/// Bytes on disk or in memory.
+#[derive(Clone, Debug)]
+pub enum Content {
+    File(PathBuf),
+    Bytes(Cow<'static, [u8]>),
+}
+
+impl Content {
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) => Some(path),
+            Self::Bytes(_) => None,
+        }
+    }
+
+    /// The text without its BOM, in UTF-8 if it was UTF-16, with LF ending every line.
+    pub fn open(&self) -> Result<Box<dyn Read + '_>> {
+        Ok(match self {
+            // The buffer saves the decoder's look for a BOM a read of its own.
+            Self::File(path) => Box::new(clean(io::BufReader::with_capacity(512, open(path)?))),
+            Self::Bytes(bytes) => Box::new(clean(&bytes[..])),
+        })
+    }
+
+    pub fn read(&self) -> Result<Vec<u8>> {
+        let mut text = Vec::new();
+        self.open()?.read_to_end(&mut text)?;
+        Ok(text)
+    }
+}
+
+impl From<Vec<u8>> for Content {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self::Bytes(bytes.into())
+    }
+}
+
+/// A path as short as it can be for someone in the current folder.
+pub fn shown(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    let short = path.strip_prefix(here).ok().filter(|short| !short.as_os_str().is_empty());
+    short.unwrap_or(path).display().to_string()
+}
+
+pub fn open(path: &Path) -> Result<File> {
+    File::open(path).with_context(|| format!("cannot read {}", shown(path)))
+}
+
+/// Refuses, without opening it, what would block a reader or swamp it.
+pub fn require_file(path: &Path, largest: u64) -> Result<()> {
+    let metadata = fs::metadata(path).with_context(|| format!("cannot read {}", shown(path)))?;
+    if !metadata.is_file() {
+        bail!("{} is not a regular file", shown(path));
+    }
+    refuse_larger(metadata.len(), largest, || shown(path))
+}
+
+fn refuse_larger(size: u64, largest: u64, name: impl FnOnce() -> String) -> Result<()> {
+    if size > largest {
+        bail!("{} is larger than the limit of {}", name(), words::size(largest));
+    }
+    Ok(())
+}
+
+/// A file that the user named, which may be a pipe; `-` is stdin.
+pub fn named(path: &Path, largest: u64) -> Result<Content> {
+    if path.is_file() {
+        require_file(path, largest)?;
+        return Ok(Content::File(path.to_owned()));
+    }
+    let stream: Box<dyn Read> =
+        if path == "-" { Box::new(io::stdin()) } else { Box::new(open(path)?) };
+    let mut bytes = Vec::new();
+    stream
+        .take(largest + 1)
+        .read_to_end(&mut bytes)
+        .with_context(|| format!("cannot read {}", shown(path)))?;
+    refuse_larger(bytes.len() as u64, largest, || shown(path))?;
+    Ok(bytes.into())
+}
+
+/// Drops a BOM, and turns UTF-16 that has one into UTF-8. Other bytes pass unchanged.
+pub fn decoded(source: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
+}
+
+fn clean(source: impl Read) -> impl Read {
+    UnixLines { source: decoded(source), last: b'\n' }
+}
+
+struct UnixLines<R> {
+    source: R,
+    /// The last byte read, before conversion.
+    last: u8,
+}
+
+impl<R: Read> Read for UnixLines<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while !buffer.is_empty() {
+            let count = self.source.read(buffer)?;
+            if count == 0 {
+                buffer[0] = b'\n';
+                return Ok(usize::from(!matches!(
+                    std::mem::replace(&mut self.last, b'\n'),
+                    b'\n' | b'\r'
+                )));
+            }
+            if self.last != b'\r' && memchr::memchr(b'\r', &buffer[..count]).is_none() {
+                self.last = buffer[count - 1];
+                return Ok(count);
+            }
+            let mut kept = 0;
+            for at in 0..count {
+                let byte = buffer[at];
+                buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
+                kept += usize::from(!(self.last == b'\r' && byte == b'\n'));
+                self.last = byte;
+            }
+            if kept > 0 {
+                return Ok(kept);
+            }
+        }
+        Ok(0)
+    }
+}
+
+/// A hidden file beside `path`, to be renamed to it once it is whole.
+pub fn draft_for(path: &Path) -> Result<NamedTempFile> {
+    let folder =
+        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let draft = fs::create_dir_all(folder).and_then(|()| {
+        tempfile::Builder::new()
+            .prefix(".judge-")
+            .permissions(fs::Permissions::from_mode(0o666))
+            .tempfile_in(folder)
+    });
+    // The kind alone: the error's own text names the hidden file.
+    draft
+        .map_err(|error| io::Error::from(error.kind()))
+        .with_context(|| format!("cannot write {}", shown(path)))
+}
+
+/// Writes a new file, and fails if the path is taken.
+pub fn create(path: &Path, mut content: impl Read) -> Result<()> {
+    let mut draft = draft_for(path)?;
+    io::copy(&mut content, draft.as_file_mut())
+        .and_then(|_| Ok(draft.persist_noclobber(path).map(drop)?))
+        .with_context(|| format!("cannot write {}", shown(path)))
+}
+
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    let mut draft = draft_for(path)?;
+    let written = draft.as_file_mut().write_all(bytes);
+    written
+        .and_then(|()| Ok(draft.persist(path).map(drop)?))
+        .with_context(|| format!("cannot write {}", shown(path)))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn cleaned(bytes: &[u8]) -> Vec<u8> {
+        Content::from(bytes.to_vec()).read().unwrap()
+    }
+
+    #[test]
+    fn every_way_of_saving_gives_the_same_text() {
+        let utf16 = |to_bytes: fn(u16) -> [u8; 2]| {
+            "\u{feff}八\r\nb".encode_utf16().flat_map(to_bytes).collect::<Vec<_>>()
+        };
+        let (little, big) = (utf16(u16::to_le_bytes), utf16(u16::to_be_bytes));
+        let narrow =
+            ["八\nb\n", "八\r\nb\r\n", "八\rb\r", "八\nb", "\u{feff}八\nb\n"].map(str::as_bytes);
+        for saved in narrow.into_iter().chain([&little[..], &big[..]]) {
+            assert_eq!(cleaned(saved), "八\nb\n".as_bytes(), "{saved:?}");
+        }
+        assert_eq!(cleaned(b""), b"");
+        assert_eq!(cleaned(b"\xb0\xcb\0\n"), b"\xb0\xcb\0\n");
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(300))]
+
+        #[test]
+        fn line_ends_do_not_depend_on_where_reads_end(text in "[a\r\n]{0,12}", split in 0..12usize) {
+            let (first, second) = text.as_bytes().split_at(split.min(text.len()));
+            let mut actual = Vec::new();
+            UnixLines { source: first.chain(second), last: b'\n' }.read_to_end(&mut actual).unwrap();
+            let mut expected = text.replace("\r\n", "\n").replace('\r', "\n");
+            if !expected.is_empty() && !expected.ends_with('\n') {
+                expected.push('\n');
+            }
+            prop_assert_eq!(actual, expected.into_bytes());
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! The one place that turns a measurement into a verdict.
+
+use std::fs::File;
+
+use anyhow::Result;
+
+use crate::{
+    build::Program,
+    exec::{self, Overrun, Usage},
+    model::{Finding, Limits, Verdict, milliseconds, words},
+};
+
+const STDERR_BYTES: u64 = 16 << 10;
+const STDERR_LINES: usize = 8;
+const SANITIZER_MARKS: [&str; 3] = ["runtime error: ", "Assertion '", "ERROR: AddressSanitizer"];
+
+/// How the run failed, if it did, whatever it printed. Only a clean run's output is checked.
+pub fn failure(
+    usage: &Usage,
+    limits: &Limits,
+    program: &Program,
+    stderr: &File,
+) -> Result<Option<Finding>> {
+    let (time_limit, memory_limit) =
+        (|| words::time(limits.time_ms), || words::memory(limits.memory_kib));
+    let cpu = || words::time(milliseconds(usage.cpu));
+    let finding = if usage.memory_kib > limits.memory_kib || usage.overrun == Some(Overrun::Memory)
+    {
+        Finding::failure(
+            Verdict::MLE,
+            "memory",
+            format!(
+                "used {}, over the limit of {}",
+                words::memory(usage.memory_kib),
+                memory_limit()
+            ),
+        )
+    } else if usage.overrun == Some(Overrun::Output) {
+        Finding::failure(
+            Verdict::OLE,
+            "output",
+            format!("printed more than the limit of {}", words::size(limits.output_bytes)),
+        )
+    } else if usage.cpu > limits.time() || usage.overrun == Some(Overrun::Cpu) {
+        let verb = if usage.overrun.is_some() { "stopped after" } else { "took" };
+        Finding::failure(
+            Verdict::TLE,
+            "time",
+            format!("{verb} {} of CPU time, over the limit of {}", cpu(), time_limit()),
+        )
+    } else if usage.overrun == Some(Overrun::Idle) {
+        let wall = words::time(milliseconds(usage.wall));
+        Finding::failure(
+            Verdict::TLE,
+            "idle",
+            format!(
+                "idle: stopped by the wall clock after {wall}, having used {} of CPU time",
+                cpu()
+            ),
+        )
+    } else if usage.succeeded() {
+        return Ok(None);
+    } else {
+        return crash(usage, limits, program, &exec::read_tail(stderr, STDERR_BYTES)?).map(Some);
+    };
+    with_stderr(finding, stderr).map(Some)
+}
+
+fn crash(usage: &Usage, limits: &Limits, program: &Program, stderr: &[u8]) -> Result<Finding> {
+    let holds = |text: &[u8], mark: &str| memchr::memmem::find(text, mark.as_bytes()).is_some();
+    let is_report =
+        |line: &&[u8]| program.sanitized && SANITIZER_MARKS.iter().any(|mark| holds(line, mark));
+    let report = words::lines(stderr).skip_while(|line| !is_report(line));
+    let mut finding = match report.clone().next() {
+        Some(first) => {
+            // The summary has the source line that AddressSanitizer's first line lacks.
+            let summary = report
+                .clone()
+                .find(|line| line.starts_with(b"SUMMARY: Address"))
+                .filter(|_| holds(first, "Sanitizer"));
+            Finding::failure(Verdict::RE, "sanitizer", words::head(summary.unwrap_or(first), 300))
+        }
+        None if program.out_of_memory.as_ref().is_some_and(|mark| holds(stderr, mark)) => {
+            Finding::failure(
+                Verdict::MLE,
+                "memory",
+                format!(
+                    "asked for more memory than the limit of {}",
+                    words::memory(limits.memory_kib)
+                ),
+            )
+        }
+        None => Finding::failure(Verdict::RE, &usage.exit.to_string(), usage.exit.to_string()),
+    };
+    let shown =
+        Some(words::clipped_lines(report.take(STDERR_LINES))).filter(|report| !report.is_empty());
+    finding.detail.stderr = Some(shown.unwrap_or_else(|| words::last_lines(stderr, STDERR_LINES)))
+        .filter(|text| !text.is_empty());
+    Ok(finding)
+}
+
+/// Adds the end of what the solution printed on stderr to a failure.
+pub fn with_stderr(mut finding: Finding, stderr: &File) -> Result<Finding> {
+    if finding.verdict != Verdict::AC && finding.detail.stderr.is_none() {
+        let text = words::last_lines(&exec::read_tail(stderr, STDERR_BYTES)?, STDERR_LINES / 2);
+        finding.detail.stderr = Some(text).filter(|text| !text.is_empty());
+    }
+    Ok(finding)
+}

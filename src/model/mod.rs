@@ -1,0 +1,32 @@
+//! The vocabulary that every stage shares: limits, verdicts, records and events. No I/O.
+
+mod event;
+mod finding;
+mod limits;
+mod record;
+mod shard;
+mod tally;
+mod timing;
+mod verdict;
+pub mod words;
+
+pub use event::{Event, Listener};
+pub use finding::{Detail, Diff, Finding, MoveView, PuzzleView, Replay};
+pub use limits::{Limits, parse_size, parse_time};
+pub use record::{
+    CaseResult, Change, Command, Counterexample, Coverage, Hunt, Machine, ProblemInfo, Record,
+    SCHEMA, SolutionInfo,
+};
+pub use shard::Shard;
+pub use tally::Tally;
+pub use timing::{Bench, Comparison, Crossing, Scaling, Timing};
+pub use verdict::{Expected, Verdict};
+
+/// The short form of a hash that records and file names carry.
+pub fn short_hash(hash: blake3::Hash) -> String {
+    hash.to_hex()[..16].to_owned()
+}
+
+pub fn milliseconds(time: std::time::Duration) -> f64 {
+    time.as_micros() as f64 / 1000.0
+}
