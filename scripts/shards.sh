@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# Splits a `judge run` or `judge verify` into shards, hands them to GNU Parallel, and merges them.
+# Usage: scripts/shards.sh COUNT FOLDER JUDGE_ARGUMENTS...
+#
+# FOLDER keeps the results, and running the same command again does only the unfinished shards.
+# PARALLEL holds GNU Parallel's own options, such as "-j1 -S host1,host2 --workdir puzzles".
+# JUDGE names the binary.
+set -euo pipefail
+if (($# < 3)); then
+  echo "usage: $0 COUNT FOLDER JUDGE_ARGUMENTS..." >&2
+  exit 2
+fi
+count=$1 folder=$2 judge=${JUDGE:-judge}
+shift 2
+mkdir -p "$folder"
+# Braces are escaped, so that Parallel leaves a {} in a file's name alone.
+command=$(printf '%q ' "$judge" "$@")
+
+# Finished shards are skipped, so those of another command or source must not be mixed in.
+job=$command
+for argument; do
+  if [[ -f $argument ]]; then job+=$(cksum <"$argument"); fi
+done
+if [[ -e $folder/job && $(<"$folder/job") != "$job" ]]; then
+  echo "$folder holds the shards of another command or source; name a new folder" >&2
+  exit 2
+fi
+printf '%s' "$job" >"$folder/job"
+
+# Exit status 1 is a verdict, so only the others are retried.
+seq "$count" | parallel --will-cite --retries 3 --joblog "$folder/jobs.log" --resume-failed \
+  --results "$folder/{}.shard" "$command --shard {}/$count --json - || test \$? -eq 1" \
+  >/dev/null || true
+shopt -s nullglob
+finished=()
+for result in "$folder"/*.shard; do
+  if [[ -s $result ]]; then finished+=("$result"); fi
+done
+exec "$judge" report "${finished[@]}"
