@@ -1,0 +1,162 @@
+//! The build cache: never stale, never broken, and bounded.
+
+mod common;
+
+use std::{fs, os::unix::fs::PermissionsExt};
+
+use common::*;
+use walkdir::WalkDir;
+
+const PRINT_N: &str = "#include <stdio.h>\n#include \"n.h\"\nint main(){printf(\"%d\\n\",N);}";
+
+fn with_own_cache() -> Folder {
+    let mut folder = Folder::with_sum("");
+    let cache = folder.path("cache");
+    folder.set("JUDGE_CACHE_DIR", cache);
+    folder
+}
+
+/// The exit status, and whether anything was built.
+fn judged(folder: &Folder, file: &str) -> (i32, bool) {
+    let ran = folder.judge(&format!("run sum {file}"));
+    (ran.status, ran.stderr.contains("building"))
+}
+
+fn write_compiler(folder: &Folder, script: &str) {
+    // Through another process: a file that this one has open for writing could not be run.
+    folder.write("script", format!("#!/bin/sh\n{script}\n"));
+    assert!(folder.program("install").args(["script", "cc.sh"]).status().unwrap().success());
+    folder.write("languages.yaml", format!("c: {{compiler: {:?}}}", folder.path("cc.sh")));
+}
+
+#[test]
+fn a_header_a_flag_or_the_compiler_causes_a_rebuild() {
+    needs!("gcc");
+    let folder = with_own_cache();
+    folder
+        .write("a.c", PRINT_N)
+        .write("n.h", "#include \"in dir/m.h\"\n")
+        .write("in dir/m.h", "#define N 3\n");
+    assert_eq!([judged(&folder, "a.c"), judged(&folder, "a.c")], [(0, true), (0, false)]);
+    assert_eq!(judged(folder.write("in dir/m.h", "#define N 3\n"), "a.c"), (0, false));
+    assert_eq!(judged(folder.write("in dir/m.h", "#define N 4\n"), "a.c"), (1, true));
+    folder.write("n.h", "");
+    assert_eq!(judged(folder.write("languages.yaml", "c: {flags: [-DN=3]}"), "a.c"), (0, true));
+    assert_eq!(judged(folder.write("languages.yaml", "c: {flags: [-DN=4]}"), "a.c"), (1, true));
+    for (value, status) in [(3, 0), (4, 1)] {
+        write_compiler(&folder, &format!("exec gcc -DN={value} \"$@\""));
+        assert_eq!(judged(&folder, "a.c"), (status, true));
+    }
+}
+
+#[test]
+fn the_same_source_beside_another_header_is_another_program() {
+    needs!("gcc");
+    let folder = with_own_cache();
+    folder
+        .write("x/a.c", PRINT_N)
+        .write("x/n.h", "#define N 3")
+        .write("y/a.c", PRINT_N)
+        .write("y/n.h", "#define N 4");
+    let record = folder.record("run sum x/a.c y/a.c", 1);
+    assert_eq!(
+        (column(&record, "solution"), column(&record, "verdict")),
+        (vec!["x/a.c", "y/a.c"], vec!["AC", "WA"])
+    );
+}
+
+#[test]
+fn a_rust_module_causes_a_rebuild() {
+    let folder = with_own_cache();
+    folder.write("a.rs", "mod n;\nfn main() { println!(\"{}\", n::N); }");
+    assert_eq!(judged(folder.write("n.rs", "pub const N: u8 = 3;"), "a.rs"), (0, true));
+    assert_eq!(judged(folder.write("n.rs", "pub const N: u8 = 4;"), "a.rs"), (1, true));
+}
+
+#[test]
+fn the_big_header_is_precompiled_once_and_respects_macros() {
+    needs!("g++");
+    let folder = with_own_cache();
+    let source = |before: &str| {
+        format!(
+            "{before}#include <bits/stdc++.h>\n#include <bits/stdc++.h>\nint main(){{ assert(false); std::cout << 3; }}"
+        )
+    };
+    folder.write("a.cpp", source("")).judge("run sum a.cpp").exits(1).says("precompiling");
+    let ran = folder.write("a.cpp", source("#define NDEBUG\n")).judge("run sum a.cpp").exits(0);
+    assert!(!ran.stderr.contains("precompiling"));
+    // With -H the compiler lists what it reads, and marks a precompiled header with `!`.
+    folder.write("languages.yaml", "cpp: {flags: [-H]}").write("a.cpp", source("") + "error");
+    folder.judge("run sum a.cpp").exits(1).says("  ! /").says("stdc++.h.gch");
+}
+
+#[test]
+fn a_killed_build_and_concurrent_builds_break_nothing() {
+    needs!("gcc");
+    let folder = with_own_cache();
+    folder.write("a.c", SUM_C).write("hold", "");
+    // The first build stalls after it has written its program.
+    write_compiler(
+        &folder,
+        "gcc \"$@\" || exit\n[ \"$1\" = --version ] || ! mv hold held 2>/dev/null || exec sleep 100",
+    );
+    let mut doomed = folder.command("run sum a.c").spawn().unwrap();
+    wait_until("the build stalls", || folder.path("held").exists());
+    let others: Vec<_> = (0..4).map(|_| folder.command("run sum a.c").spawn().unwrap()).collect();
+    doomed.kill().unwrap();
+    doomed.wait().unwrap();
+    others.into_iter().for_each(|other| _ = Ran::from(other.wait_with_output().unwrap()).exits(0));
+    assert_eq!(judged(&folder, "a.c"), (0, false));
+}
+
+#[test]
+fn a_header_saved_during_the_build_is_not_missed() {
+    needs!("gcc");
+    let folder = with_own_cache();
+    folder.write("a.c", PRINT_N).write("n.h", "#define N 3").write("next.h", "#define N 4");
+    write_compiler(
+        &folder,
+        "gcc \"$@\" || exit\n[ \"$1\" = --version ] || mv next.h n.h 2>/dev/null || true",
+    );
+    assert_eq!([judged(&folder, "a.c"), judged(&folder, "a.c")], [(0, true), (1, true)]);
+}
+
+#[test]
+fn damaged_entries_are_rebuilt_and_the_size_is_bounded() {
+    needs!("gcc");
+    let mut folder = with_own_cache();
+    folder.set("JUDGE_CACHE_LIMIT", "2MiB");
+    let files = || {
+        WalkDir::new(folder.path("cache"))
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.file_type().is_file())
+    };
+    for edit in 0..8 {
+        assert_eq!(judged(folder.write("a.c", format!("{SUM_C}// {edit}")), "a.c"), (0, true));
+    }
+    assert!(files().map(|file| file.metadata().unwrap().len()).sum::<u64>() < 2200 << 10);
+    for only_programs in [true, false] {
+        files()
+            .filter(|file| !only_programs || file.file_name() == "program")
+            .for_each(|file| fs::write(file.path(), "junk").unwrap());
+        assert_eq!(judged(&folder, "a.c"), (0, true));
+    }
+}
+
+#[test]
+fn a_read_only_workspace_and_an_unusable_cache_can_be_judged() {
+    needs!("gcc");
+    let mut folder = Folder::with_sum("");
+    let blocked = folder.write("a.c", SUM_C).path("a.c/cache");
+    folder.set("JUDGE_CACHE_DIR", blocked);
+    let set_mode = |mode| {
+        ["", "cases/sum"].map(|path| {
+            fs::set_permissions(folder.path(path), fs::Permissions::from_mode(mode)).unwrap()
+        })
+    };
+    set_mode(0o555);
+    folder.judge("run sum a.c").exits(0).says("the cache folder cannot be written");
+    set_mode(0o755);
+    assert_eq!(folder.list(""), ["a.c", "cases", "problems"]);
+}

@@ -1,0 +1,447 @@
+//! `judge import`
+
+mod common;
+
+use std::{
+    io::{BufRead, BufReader, Read, Write},
+    net::{Shutdown, TcpStream},
+    os::unix::fs::symlink,
+    process::{Child, ChildStdout},
+};
+
+use common::{Folder, SUM_C, column, signal, wait_until};
+use rustix::process::Signal;
+use serde_json::{Value, json};
+
+const SUM_PY: &str = "print(sum(map(int, input().split())))\n";
+
+/// A folder with the package `sum`: these settings, a sample, and a secret case in a group.
+fn package(settings: &str) -> Folder {
+    let folder = Folder::new();
+    folder.write("sum/problem.yaml", settings);
+    folder.write("sum/data/sample/1.in", "1 2\n").write("sum/data/sample/1.ans", "3\n");
+    folder.write("sum/data/secret/big/1.in", "20 30\n").write("sum/data/secret/big/1.ans", "50\n");
+    folder
+}
+
+/// The imported problem's settings, without the first line.
+fn settings(folder: &Folder, id: &str) -> String {
+    folder.read(&format!("problems/{id}/problem.yaml")).split_once('\n').unwrap().1.to_owned()
+}
+
+#[track_caller]
+fn assert_refused(folder: &Folder, words: &str) {
+    let before = folder.list("");
+    folder.judge("import sum").exits(2).says(words);
+    assert_eq!(folder.list(""), before);
+}
+
+#[test]
+fn a_legacy_package_is_judged_as_its_folders_say() {
+    let folder = package("name: A + B\nlicense: cc0\nlimits: {memory: 64, output: 4}\n");
+    folder.write("sum/.timelimit", "0.5\n").write("sum/problem_statement/problem.tex", "");
+    folder.write("sum/input_validators/a.ctd", "").write("sum/input_validators/b.py", "exit(42)");
+    let submissions = [
+        ("accepted/a.c", SUM_C),
+        ("accepted/a.hs", ""),
+        ("accepted/old.py", "#!/usr/bin/env python2\nprint 3"),
+        ("accepted/parts/main.py", "import part"),
+        ("accepted/parts/part.py", SUM_PY),
+        ("run_time_error/crash.py", "1 / 0"),
+        ("run_time_error/large.py", "x = b'x' * (100 << 20)"),
+        ("time_limit_exceeded/slow.c", "int main() { for (volatile long i = 0; i < 1e11; i++); }"),
+        ("wrong_answer/three.py", "print(3)"),
+        ("other/a.c", SUM_C),
+    ];
+    for (name, source) in submissions {
+        folder.write(&format!("sum/submissions/{name}"), source);
+    }
+    folder
+        .judge("import sum")
+        .exits(0)
+        .says("Imported sum: 2 cases, 6 solutions")
+        .says("language): input_validators/a.ctd, accepted/a.hs, accepted/old.py")
+        .says("(no verdict is stated for it): other/a.c")
+        .says("(not used here): problem_statement");
+    let start = "title: A + B\ntime_limit: 500ms\nmemory_limit: 64MiB\noutput_limit: 4MiB
+checker:\n  compare:\n    ignore_case: true\nvalidator: input_validators/b.py
+reference: solutions/accepted/a.c\n";
+    assert_eq!(settings(&folder, "sum").split("expect:").next(), Some(start));
+    let record = folder.record("run sum", 0);
+    assert_eq!(column(&record, "case")[..2], ["sample/1", "secret/big/1"]);
+    assert_eq!(column(&record, "verdict").join(" "), "AC AC RE RE MLE MLE AC AC TLE TLE AC WA");
+}
+
+#[test]
+fn the_time_limit_comes_from_the_package_or_is_announced() {
+    let folder = package("");
+    folder.judge("import sum").exits(0).says("No time limit was given, so it is 2s");
+    assert!(settings(&folder, "sum").starts_with("time_limit: 2s\nmemory_limit: 2048MiB\n"));
+    folder.write("sum/domjudge-problem.ini", "name = x\r\ntimelimit='3'\r\n");
+    folder.judge("import sum --id ini").exits(0);
+    assert!(settings(&folder, "ini").starts_with("time_limit: 3s\n"));
+}
+
+#[test]
+fn flags_of_the_default_validator_are_inherited() {
+    let folder = package("validator_flags: case_sensitive float_absolute_tolerance 0.5\n");
+    folder.write("sum/data/testdata.yaml", "output_validator_flags: space_change_sensitive\n");
+    folder.write("sum/data/secret/odd/testdata.yaml", "output_validator_flags: float_tolerance 9");
+    folder.write("sum/data/secret/odd/1.in", "1 1\n").write("sum/data/secret/odd/1.ans", "2\n");
+    folder.judge("import sum").exits(0).says("flags differ from most cases'): case secret/odd/1");
+    assert!(
+        settings(&folder, "sum").ends_with("compare:\n    exact_spaces: true\n    absolute: 0.5\n")
+    );
+    assert_eq!(folder.try_sum("near.py", "print(3.4)")["verdict"], "AC");
+}
+
+#[test]
+fn a_2025_package_keeps_its_validator_constants_and_rules() {
+    let folder = package(
+        "problem_format_version: 2025-09\nname: {de: Summe, en: Sum}\ntype: [pass-fail]
+limits: {time_limit: 1.5}\nconstants: {yes: 42, no: {value: 43, tex: x}}\n",
+    );
+    for group in ["sample", "secret"] {
+        folder.write(
+            &format!("sum/data/{group}/test_group.yaml"),
+            "output_validator_args: [slack, 1]",
+        );
+    }
+    folder.write("sum/output_validator/__init__.py", "").write(
+        "sum/output_validator/__main__.py",
+        "import sys\ngap = abs(int(input()) - int(open(sys.argv[2]).read()))
+sys.exit({{yes}} if gap <= int(sys.argv[5]) else {{no.value}})",
+    );
+    for case in ["args", "extra"] {
+        folder
+            .write(&format!("sum/data/secret/{case}.in"), "")
+            .write(&format!("sum/data/secret/{case}.ans"), "");
+    }
+    folder
+        .write("sum/data/secret/args.yaml", "args: [x]")
+        .write("sum/data/secret/extra.files/a.in", "");
+    folder.write("sum/submissions/accepted/near.py", "print(sum(map(int, input().split())) + 1)");
+    folder
+        .write("sum/submissions/rejected/a.py", "print(3)")
+        .write("sum/submissions/maybe/b.py", SUM_PY);
+    folder.write(
+        "sum/submissions/submissions.yaml",
+        "maybe/*.{py,c}:\n  permitted: [AC, TLE]\n  sample: {permitted: [AC]}\n",
+    );
+    folder
+        .judge("import sum")
+        .exits(0)
+        .says("arguments or files): case secret/args, case secret/extra\n")
+        .says("`sample` of maybe/*.{py,c}");
+    let text = settings(&folder, "sum");
+    assert!(text.starts_with("title: Sum\ntime_limit: 1500ms\n"), "{text}");
+    assert!(text.contains("solutions/maybe/b.py:\n  - AC\n  - TLE\n"), "{text}");
+    assert_eq!(column(&folder.record("run sum", 0), "verdict").join(" "), "AC WA AC AC AC AC");
+}
+
+#[test]
+fn an_interactive_package_gets_an_interactor() {
+    let folder = package("validation: custom interactive\n");
+    folder.write(
+        "sum/output_validators/talk/talk.py",
+        "import sys\nprint(open(sys.argv[1]).read(), end='', flush=True)
+sys.exit(42 if input() == open(sys.argv[2]).read().strip() else 43)",
+    );
+    folder
+        .write("sum/submissions/accepted/a.py", SUM_PY)
+        .write("sum/submissions/wrong_answer/b.py", "print(3)");
+    folder.judge("import sum").exits(0);
+    assert!(
+        settings(&folder, "sum")
+            .contains("interactor:\n  kattis: output_validators/talk/talk.py\n")
+    );
+    assert_eq!(column(&folder.record("run sum", 0), "verdict").join(" "), "AC AC AC WA");
+}
+
+#[test]
+fn a_package_that_would_be_judged_wrongly_is_refused() {
+    let bomb: String =
+        (1..10).map(|n| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(9))).collect();
+    let refusals = [
+        ("type: multi-pass", "multi-pass problem"),
+        ("validation: custom", "needs one output validator, and it has 0"),
+        ("validator_flags: float_tolerance", "`float_tolerance` needs a number"),
+        ("validator_flags: float_tolerance nan", "is not a tolerance"),
+        ("validator_flags: lenient", "no flag `lenient`"),
+        ("name: x\nlimits: {memory: much}", "sum/problem.yaml:2:"),
+        (&format!("a0: &a0 x\n{bomb}name: *a9"), "more than 32 aliases"),
+    ];
+    for (settings, words) in refusals {
+        assert_refused(&package(settings), words);
+    }
+    let folder = package("validation: custom");
+    assert_refused(folder.write("sum/output_validators/v.hs", ""), "not in a supported language");
+}
+
+#[test]
+fn links_may_not_lead_out_of_a_package() {
+    let links = [
+        ("data/secret/2.in", "private/key"),
+        ("data/secret/more", "private"),
+        ("submissions", "private"),
+        ("submissions/accepted/a.py", "private/key"),
+        ("output_validator/v.h", "private/key"),
+        (".timelimit", "private/key"),
+        ("data/secret/2.in", "sum/.git/config"),
+    ];
+    for (link, target) in links {
+        let folder = package("problem_format_version: 2025-09");
+        folder.write("private/key", "secret").write("sum/.git/config", "secret");
+        let link = folder.path(&format!("sum/{link}"));
+        std::fs::create_dir_all(link.parent().unwrap()).unwrap();
+        symlink(folder.path(target), link).unwrap();
+        assert_refused(&folder, "no part of what is imported");
+    }
+    let folder = package("");
+    symlink("../sample", folder.path("sum/data/secret/again")).unwrap();
+    folder.judge("import sum").exits(0).says("3 cases");
+    assert!(!folder.path("cases/sum/secret/again").is_symlink());
+    assert_eq!(folder.read("cases/sum/secret/again/1.in"), "1 2\n");
+}
+
+#[test]
+fn files_that_would_block_or_swamp_are_refused() {
+    for name in ["sum/data/secret/2.in", "sum/.timelimit"] {
+        let folder = package("");
+        assert!(folder.program("mkfifo").arg(name).status().unwrap().success());
+        assert_refused(&folder, "is not a regular file");
+    }
+    let folder = package("");
+    std::fs::File::create(folder.path("sum/data/sample/2.in")).unwrap().set_len(10 << 30).unwrap();
+    assert_refused(&folder, "larger than the limit");
+    let folder = package("");
+    symlink("..", folder.path("sum/data/secret/big/up")).unwrap();
+    assert_refused(&folder, "loop");
+    let folder = package("");
+    for level in 0..30 {
+        folder
+            .write(&format!("sum/data/secret/{level}/note"), "")
+            .write("sum/data/secret/30/note", "");
+        for name in ["a", "b"] {
+            symlink(
+                format!("../{}", level + 1),
+                folder.path(&format!("sum/data/secret/{level}/{name}")),
+            )
+            .unwrap();
+        }
+    }
+    assert_refused(&folder, "more than 100 times");
+}
+
+#[test]
+fn a_failed_write_leaves_nothing() {
+    let folder = package("");
+    folder.write("problems", "a file, where a folder is needed");
+    assert_refused(&folder, "cannot write problems/sum");
+    let folder = package("");
+    folder.write("sum/data/secret/big/1.ans", "5".repeat(100_000));
+    let mut limited = folder.program("sh");
+    limited.args(["-c", "trap '' XFSZ; ulimit -f 8; exec \"$0\" import sum"]).arg(common::binary());
+    common::Ran::from(limited.output().unwrap())
+        .exits(2)
+        .says("cannot write cases/sum/secret/big/1.ans");
+    assert_eq!(folder.list(""), ["sum"]);
+}
+
+#[test]
+fn pairs_are_taken_from_test_or_the_folder_above_and_never_overwrite() {
+    let folder = Folder::new();
+    folder.write("sum/test/sample-1.in", "1 2\r\n").write("sum/test/sample-1.out", "3");
+    folder.write("sum/test/lone.in", "").write("sum/test/stray.out", "").write("sum/main.c", SUM_C);
+    folder
+        .judge("import sum")
+        .exits(0)
+        .says("(no answer): case lone")
+        .says("test/stray.out, main.c");
+    assert_eq!(folder.list("cases/sum"), ["sample-1.ans", "sample-1.in"]);
+    assert_eq!(column(&folder.record("run sum sum/main.c", 0), "verdict"), ["AC"]);
+    folder.write("sum/test/sample-1.out", "4");
+    folder.judge("import sum/test").exits(2).says("there is a problem sum already");
+    assert_eq!(folder.read("cases/sum/sample-1.ans"), "3");
+    folder.judge("import sum/test --id other").exits(0).says("Imported other: 1 case");
+    for id in ["../out", "common", ".x", "''"] {
+        folder.judge(&format!("import sum --id {id}")).exits(2).says("cannot be a problem's id");
+    }
+    folder.judge("import sum/main.c").exits(2).says("is not a folder");
+    folder.judge("import problems").exits(2).says("has no .in files");
+    assert_eq!(folder.list("problems"), ["other", "sum"]);
+}
+
+#[test]
+fn a_bundled_problem_gains_only_new_valid_cases() {
+    let folder = Folder::new();
+    folder.write("test/known.in", "23415x768").write("test/bad.in", "1 2 3");
+    folder.write("test/new.in", "1 2 3 4 x 5 7 8 6").write("test/new.out", "rd");
+    folder
+        .judge("import test --id poj1077")
+        .exits(0)
+        .says("Added 1 case")
+        .says("case bad")
+        .says("case known");
+    assert_eq!(folder.list("cases/poj1077/imported"), ["new.in"]);
+    assert_eq!(folder.list(""), ["cases", "test"]);
+    folder.judge("import test --id poj1077").exits(0).says("no case was new");
+}
+
+struct Listener {
+    child: Child,
+    stdout: BufReader<ChildStdout>,
+    port: u16,
+}
+
+impl Listener {
+    fn start(folder: &Folder) -> Self {
+        let mut child = folder.command("import --listen --port 0").spawn().unwrap();
+        let (mut stdout, mut line) = (BufReader::new(child.stdout.take().unwrap()), String::new());
+        stdout.read_line(&mut line).unwrap();
+        let port = line.trim().strip_prefix("Listening on 127.0.0.1:").unwrap().parse().unwrap();
+        Self { child, stdout, port }
+    }
+
+    fn connect(&self) -> TcpStream {
+        TcpStream::connect(("127.0.0.1", self.port)).unwrap()
+    }
+
+    fn send(&self, request: &str) -> u16 {
+        let mut stream = self.connect();
+        stream.write_all(request.as_bytes()).unwrap();
+        stream.shutdown(Shutdown::Write).unwrap();
+        status(stream)
+    }
+
+    fn post(&self, page: &Value) -> u16 {
+        self.send(&request(page))
+    }
+
+    /// What it printed.
+    fn stop(mut self) -> String {
+        signal(&self.child, Signal::INT);
+        wait_until("it ends", || self.child.try_wait().unwrap().is_some());
+        assert_eq!(self.child.wait().unwrap().code(), Some(0));
+        std::io::read_to_string(&mut self.stdout).unwrap()
+    }
+}
+
+impl Drop for Listener {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+fn status(mut stream: TcpStream) -> u16 {
+    let mut response = String::new();
+    stream.read_to_string(&mut response).unwrap();
+    response[9..12].parse().unwrap()
+}
+
+fn request(page: &Value) -> String {
+    let body = page.to_string();
+    format!(
+        "POST / HTTP/1.1\r\nHost: localhost:10043\r\nOrigin: chrome-extension://abc\r\nContent-Type: application/json\r\nContent-Length: {}\r\n\r\n{body}",
+        body.len()
+    )
+}
+
+fn page(name: &str, url: &str) -> Value {
+    json!({"name": name, "group": "A judge", "url": url, "interactive": false, "memoryLimit": 65,
+        "timeLimit": 1500, "tests": [{"input": "1 2\n", "output": "3\n"}], "testType": "single",
+        "input": {"type": "stdin"}, "output": {"type": "stdout"}, "batch": {"id": "1", "size": 1}})
+}
+
+#[test]
+fn the_extension_makes_problems_and_adds_to_known_ones() {
+    let folder = Folder::new();
+    let listener = Listener::start(&folder);
+    let sum = page("A+B: Problem", "http://poj.org/problem?id=1000");
+    assert_eq!([listener.post(&sum), listener.post(&sum)], [200, 200]);
+    let mut eight = page("Eight", "https://acm.hdu.edu.cn/showproblem.php?pid=1043");
+    eight["tests"][0] = json!({"input": "1 2 3 4 x 5 7 8 6\n", "output": "rd\n"});
+    assert_eq!(listener.post(&eight), 200);
+    let mut guess = page("Guess", "https://example.com/guess");
+    (guess["interactive"], guess["timeLimit"]) = (true.into(), Value::Null);
+    assert_eq!(listener.post(&guess), 200);
+    let said = listener.stop();
+    for words in ["no case was new", "hdu1043 is here already", "the interactor", "No time limit"] {
+        assert!(said.contains(words), "no {words} in {said}");
+    }
+    assert_eq!(folder.list("problems"), ["guess", "poj1000"]);
+    assert_eq!(
+        settings(&folder, "poj1000"),
+        "title: 'A+B: Problem'\ntime_limit: 1500ms\nmemory_limit: 65MiB\n"
+    );
+    assert_eq!(folder.list("cases/hdu1043/imported"), ["sample-1.in"]);
+    assert_eq!(
+        column(&folder.write("a.c", SUM_C).record("run poj1000 a.c", 0), "case"),
+        ["sample-1"]
+    );
+}
+
+#[test]
+fn ids_come_from_the_address_or_else_safely_from_the_name() {
+    let folder = Folder::new();
+    let listener = Listener::start(&folder);
+    let pages = [
+        (
+            "x",
+            "https://acm.hdu.edu.cn/contests/contest_showproblem.php?pid=1001&cid=7",
+            "hdu-7-1001",
+        ),
+        ("x", "https://codeforces.com/contest/4/problem/B1", "cf4b1"),
+        ("x", "https://atcoder.jp/contests/abc100/tasks/abc100_a", "abc100_a"),
+        ("../../up", "http://poj.org/problem?id=../1", "up"),
+        ("/etc/八数码\0", "http://evil.example/poj.org/problem?id=1", "etc-八数码"),
+        ("Up", "https://example.com/other\nchecker: exact", "up-2"),
+        ("..", "", "problem"),
+        ("Common", "", "common-2"),
+        (&format!("open{}", "[{".repeat(99)), "", "open"),
+        ("POJ1077", "", "poj1077-2"),
+        (&"n".repeat(9999), "", &"n".repeat(48)),
+    ];
+    for (name, url, id) in pages {
+        assert_eq!(listener.post(&page(name, url)), 200);
+        assert_eq!(folder.list(&format!("cases/{id}")), ["sample-1.ans", "sample-1.in"], "{id}");
+        assert!(!settings(&folder, id).contains("checker"));
+    }
+    assert_eq!(listener.post(&page(pages[5].0, pages[5].1)), 200);
+    assert_eq!(folder.list("problems").len(), pages.len());
+}
+
+#[test]
+fn the_listener_refuses_web_pages_and_outlives_bad_requests() {
+    let folder = Folder::new();
+    let listener = Listener::start(&folder);
+    let mut stalled = listener.connect();
+    stalled.write_all(b"POST / HT").unwrap();
+    let good = request(&page("Sum", ""));
+    let changes = [
+        ("chrome-extension://abc", "https://example.com", 403),
+        ("chrome-extension://abc", "http://localhost:8000", 403),
+        ("chrome-extension://abc", "null", 403),
+        ("localhost:10043", "localhost.example.com:10043", 403),
+        ("Host:", "Ghost:", 403),
+        ("application/json", "text/plain; application/json", 415),
+        ("POST", "OPTIONS", 405),
+        ("Content-Length", "Content-Size", 411),
+        ("Length: ", "Length: 999999", 413),
+        ("Length: ", "Length: 9", 400),
+        ("Host:", &format!("Long: {}\r\nHost:", "x".repeat(20_000)), 431),
+        ("POST / ", "\x16\x03", 400),
+        ("\"tests\"", "\"texts\"", 400),
+    ];
+    for (old, new, expected) in changes {
+        assert_eq!(listener.send(&good.replace(old, new)), expected, "{old} to {new:.40}");
+    }
+    assert!(folder.list("").is_empty());
+    assert_eq!(listener.send(&good.replace("chrome-extension", "moz-extension")), 200);
+    assert_eq!(listener.send(&good.replace("Origin: chrome-extension://abc\r\n", "")), 200);
+    assert_eq!(status(stalled), 408);
+    folder
+        .judge(&format!("import --listen --port {}", listener.port))
+        .exits(2)
+        .says("cannot listen");
+}

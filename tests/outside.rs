@@ -1,0 +1,148 @@
+//! Checkers and interactors in the conventions of testlib and Kattis.
+
+mod common;
+
+use common::*;
+
+fn with_checker(convention: &str, code: &str) -> Folder {
+    let folder =
+        Folder::with_sum(&format!("checker: {{{convention}: check.py}}\nchecker_flags: [strict]"));
+    folder
+        .write("problems/sum/check.py", format!("import os, sys, time\n{code}"))
+        .write("a.c", SUM_C);
+    folder
+}
+
+#[test]
+fn a_testlib_checker_gets_its_files_and_gives_its_verdict() {
+    needs!("gcc", "python3");
+    let folder = with_checker(
+        "testlib",
+        "i, o, a = (open(p).read() for p in sys.argv[1:4])\nassert i == '1 2\\n' and sys.argv[4] == 'strict'\nprint('saw', o.strip(), file=sys.stderr)\nsys.exit(0 if o == a else int(o) % 10)",
+    );
+    let printing = |text: &str| folder.try_sum("b.py", format!("print({text})"));
+    assert_result(&printing("3"), "AC", "");
+    assert_result(&printing("11"), "WA", "saw 11");
+    assert_result(&printing("12"), "PE", "saw 12");
+    assert_result(&printing("13"), "JE", "checker check.py failed: exit status 3");
+    // An uncaught exception exits with 1, which would have meant WA.
+    assert_result(&printing("'x'"), "JE", "ValueError");
+    folder.judge("run sum b.py").exits(2);
+}
+
+#[test]
+fn a_kattis_validator_gets_the_output_on_stdin() {
+    needs!("gcc", "python3");
+    let code = "total = sum(map(int, open(sys.argv[1]).read().split()))\nassert open(sys.argv[2]).read() == ''\nok = int(input()) == total\nopen(sys.argv[3] + 'judgemessage.txt', 'w').write(f'wanted {total}')\nsys.exit(42 if ok else 43)";
+    let folder = with_checker("kattis", code);
+    std::fs::remove_file(folder.path("cases/sum/1.ans")).unwrap();
+    folder.judge("run sum a.c").exits(0);
+    assert_result(&folder.try_sum("b.py", "print(4)"), "WA", "wanted 3");
+}
+
+#[test]
+fn a_checker_that_needs_a_missing_answer_gives_no_verdict() {
+    needs!("gcc", "python3");
+    let folder =
+        with_checker("testlib", "sys.exit(open(sys.argv[2]).read() != open(sys.argv[3]).read())");
+    std::fs::remove_file(folder.path("cases/sum/1.ans")).unwrap();
+    folder.write("mute.py", "");
+    for solution in ["a.c", "mute.py"] {
+        folder.judge(&format!("run sum {solution}")).exits(2).says("no .ans file");
+    }
+}
+
+#[test]
+fn testlibs_scores_never_pass_for_acceptance() {
+    needs!("gcc", "python3");
+    for (said, status, verdict) in [("partially correct (0)", 0, "WA"), ("points 1.5", 7, "JE")] {
+        let folder = with_checker(
+            "testlib",
+            &format!("print('{said}', file=sys.stderr); sys.exit({status})"),
+        );
+        assert_result(&folder.try_sum("a.c", SUM_C), verdict, &said[..6]);
+    }
+}
+
+#[test]
+fn a_checkers_own_failure_is_je() {
+    needs!("gcc", "python3");
+    for (code, cause) in [
+        ("sys.exit(0)", "exit status 0"),
+        ("os.abort()", "SIGABRT"),
+        ("time.sleep(60)", "did not end"),
+    ] {
+        assert_result(
+            &with_checker("kattis", code).record("run sum a.c", 2)["results"][0],
+            "JE",
+            cause,
+        );
+    }
+    with_checker("kattis", "def")
+        .judge("run sum a.c")
+        .exits(2)
+        .says("checker check.py does not compile");
+}
+
+const GUESSING: &str = "import sys
+secret, (right, wrong) = int(open(sys.argv[1]).read()), CODES
+for _ in range(8):
+    guess = sys.stdin.readline().strip()
+    if guess == '13': raise RuntimeError('unlucky')
+    if not guess.isdigit(): break
+    print('=' if int(guess) == secret else '<>'[int(guess) < secret], flush=True)
+    if int(guess) == secret: sys.exit(right)
+print('not guessed', file=sys.stderr)
+sys.exit(wrong)";
+
+const BISECTING: &str = "low, high = 1, 100
+while True:
+    middle = (low + high) // 2
+    print(middle, flush=True)
+    reply = input()
+    if reply == '=': break
+    low, high = (middle + 1, high) if reply == '>' else (low, middle - 1)
+";
+
+#[test]
+fn the_side_that_fails_first_decides_an_interactive_run() {
+    needs!("gcc", "python3");
+    for (convention, codes) in [("testlib", "(0, 1)"), ("kattis", "(42, 43)")] {
+        let folder = Folder::new();
+        folder.write(
+            "problems/sum/problem.yaml",
+            format!("time_limit: 500ms\ninteractor: {{{convention}: play.py}}"),
+        );
+        folder
+            .write("problems/sum/play.py", GUESSING.replace("CODES", codes))
+            .write("cases/sum/1.in", "42");
+        let judged = |source: &str| folder.try_sum("a.py", source);
+        assert_result(&judged(BISECTING), "AC", "");
+        assert_result(&judged(&format!("{BISECTING}exit(5)")), "RE", "exit status 5");
+        assert_result(&judged("print(1, flush=True); input(); exit(5)"), "RE", "exit status 5");
+        assert_result(&judged("print(1, flush=True); input()"), "WA", "not guessed");
+        assert_result(&judged("print(13, flush=True); input()"), "JE", "unlucky");
+        assert_result(&judged("for _ in range(10**9): pass"), "TLE", "CPU time");
+        // It crashes on the end of its input, but only because it was wrong already.
+        let wrong = judged("for _ in range(99): print(7, flush=True); input()");
+        assert_result(&wrong, "WA", "not guessed");
+        assert!(
+            wrong["detail"]["transcript"].as_str().unwrap().contains("< 7\n> >\n< 7"),
+            "{wrong}"
+        );
+        let unflushed = folder.write("a.c", "#include <stdio.h>\n#include <unistd.h>\nint main(){alarm(60);puts(\"42\");getchar();}").judge("run sum a.c");
+        unflushed.exits(1).says("TLE").says("deadlock").says("flush");
+    }
+}
+
+#[test]
+fn a_hanging_interactor_is_je_and_a_checker_can_follow_a_testlib_one() {
+    needs!("python3");
+    let folder =
+        Folder::with_sum("time_limit: 200ms\ninteractor: {testlib: play.py}\nchecker: tokens");
+    folder.write("problems/sum/play.py", "import sys\nprint(open(sys.argv[1]).read(), flush=True)\nopen(sys.argv[2], 'w').write(input())");
+    assert_result(&folder.try_sum("a.py", "print(sum(map(int, input().split())))"), "AC", "");
+    assert_result(&folder.try_sum("a.py", "input(); print(4)"), "WA", "expected `3`");
+    folder.write("problems/sum/play.py", "import time\ntime.sleep(60)");
+    assert_result(&folder.try_sum("a.py", "input()"), "JE", "interactor play.py failed");
+}

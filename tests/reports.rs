@@ -1,0 +1,172 @@
+//! Saved results, their reports, merging and `--against`.
+
+mod common;
+
+use common::*;
+
+const HOSTILE_C: &str = r#"#include <stdio.h>
+int main(){ const char s[] = "\xff\0\x1b[2J</script>]]>|*\n"; fwrite(s, 1, sizeof s - 1, stdout); fwrite(s, 1, sizeof s - 1, stderr); }"#;
+
+#[test]
+fn hostile_bytes_stay_text_in_every_report() {
+    needs!("gcc", "xmllint");
+    let folder = Folder::with_sum("title: \"\\e[31m<b>\"");
+    folder.write("a|<i>\x1b.c", HOSTILE_C);
+    let ran = folder
+        .judge("run sum 'a|<i>\x1b.c' --json r.json --junit r.xml --markdown r.md")
+        .exits(1)
+        .says("\\xff\\x00\\x1b[2J</script>");
+    for text in [ran.text(), folder.read("r.json"), folder.read("r.xml"), folder.read("r.md")] {
+        assert!(!text.contains(['\x1b', '\0', '\u{fffd}']), "{text}");
+    }
+    let mut xmllint = folder.program("xmllint");
+    let failure = Ran::from(
+        xmllint
+            .args([
+                "--xpath",
+                "string(//testsuite[@failures=1]/testcase[@name=1]/failure/@message)",
+                "r.xml",
+            ])
+            .output()
+            .unwrap(),
+    );
+    failure.exits(0).says("</script>]]>");
+    assert!(folder.read("r.md").contains("| a\\|&lt;i\\>"));
+}
+
+#[test]
+fn report_renders_later_what_the_command_rendered_at_once() {
+    needs!("gcc");
+    let folder = Folder::new();
+    folder.write("my.c", puzzles::eight(&["BACKWARDS"]));
+    for command in
+        ["run poj1077 my.c", "stress poj1077 my.c", "bench hdu1430 --queries 1,50 --time 300ms"]
+    {
+        let first = folder
+            .judge(&format!("{command} --json a.json --junit a.xml --html a.html --markdown a.md"));
+        let later = folder
+            .judge("report a.json --json b.json --junit b.xml --html b.html --markdown b.md")
+            .exits(first.status);
+        assert_eq!(first.stdout, later.stdout);
+        for format in ["json", "xml", "html", "md"] {
+            assert_eq!(folder.read(&format!("a.{format}")), folder.read(&format!("b.{format}")));
+        }
+    }
+}
+
+#[test]
+fn shards_of_a_run_merge_into_the_whole() {
+    needs!("gcc");
+    let folder = Folder::with_sum("expect: {solutions/zero.c: WA}");
+    folder
+        .write("problems/sum/solutions/zero.c", SUM_C.replace("a+b", "0L"))
+        .write("problems/sum/solutions/a.c", SUM_C);
+    for case in 2..=11 {
+        folder
+            .write(&format!("cases/sum/{case}.in"), "0 0")
+            .write(&format!("cases/sum/{case}.ans"), "0");
+    }
+    (1..=3).for_each(|shard| {
+        _ = folder.judge(&format!("--shard {shard}/3 --json {shard}.json")).exits(0)
+    });
+    let (whole, merged) = (folder.record("", 0), folder.record("report 2.json 3.json 1.json", 0));
+    for field in ["solution", "case", "verdict"] {
+        assert_eq!(column(&whole, field), column(&merged, field));
+    }
+    folder.judge("report 1.json 2.json --junit -").exits(1).says("<failure");
+}
+
+#[test]
+fn against_shows_changed_verdicts_and_what_was_unlike() {
+    needs!("gcc");
+    let folder = Folder::with_sum("");
+    folder
+        .write("cases/sum/2.in", "2 2")
+        .write("cases/sum/2.ans", "4")
+        .write("a.c", SUM_C)
+        .judge("run sum a.c --json old.json")
+        .exits(0);
+    folder.judge("run sum a.c --against old.json").exits(0).says("has changed");
+    folder.write("a.c", SUM_C.replace("a+b", "a*b")).write("cases/sum/2.in", "3 1");
+    let record = folder
+        .judge("run sum a.c --against old.json --json -")
+        .exits(1)
+        .says("the source of a.c has changed")
+        .says("1 result not compared: the input")
+        .json();
+    let changes = record["changes"].as_array().unwrap();
+    assert_eq!(
+        (changes.len(), &changes[0]["before"], &changes[0]["after"]),
+        (1, &"AC".into(), &"WA".into())
+    );
+    folder.judge("bench sum a.c --against old.json").exits(2).says("these are of `run`");
+}
+
+#[test]
+fn results_of_schema_1_still_open_and_others_are_refused() {
+    let folder = Folder::new();
+    for (saved, status, words) in [
+        (include_str!("saved/run.json"), 1, "leaves the board"),
+        (include_str!("saved/verify.json"), 0, "Proof complete"),
+        (include_str!("saved/bench.json"), 0, "each query"),
+    ] {
+        let opened = folder
+            .write("old.json", saved)
+            .judge("report old.json --json -")
+            .exits(status)
+            .says(words)
+            .json();
+        assert_eq!(opened, serde_json::from_str::<serde_json::Value>(saved).unwrap());
+        folder
+            .write("old.json", &saved[..saved.len() / 2])
+            .judge("report old.json")
+            .exits(2)
+            .says("damaged");
+    }
+    folder
+        .write("new.json", r#"{"schema": 2, "other": []}"#)
+        .judge("report new.json")
+        .exits(2)
+        .says("newer judge");
+    folder
+        .write("deep.json", "[".repeat(100_000))
+        .judge("report deep.json")
+        .exits(2)
+        .says("damaged");
+}
+
+#[test]
+fn a_report_that_cannot_be_written_fails_cleanly_and_harms_nothing() {
+    needs!("gcc");
+    let folder = Folder::with_sum("");
+    let ran = folder
+        .write("a.c", SUM_C)
+        .judge("run sum a.c --json a.c/x.json")
+        .exits(2)
+        .says("cannot write");
+    assert!(!ran.stderr.contains("building"));
+    folder.judge("run sum --json a.c").exits(2).says("would overwrite");
+    folder.judge("run sum a.c --json - --junit -").exits(2).says("both");
+    if cfg!(target_os = "linux") {
+        folder
+            .judge("run sum a.c --json /dev/full")
+            .exits(2)
+            .says("No space left")
+            .says("Every verdict");
+    }
+    // A file size limit stands in for a full disk.
+    folder.write("old.json", "kept").write("boards", "12345678x\n".repeat(1000));
+    for command in ["list --json old.json", "add hdu1043 boards"] {
+        let mut limited = folder.program("sh");
+        limited
+            .args(["-c", &format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" {command}")])
+            .arg(binary());
+        Ran::from(limited.output().unwrap()).exits(2).says("cannot write");
+    }
+    assert_eq!(folder.list(""), ["a.c", "boards", "cases", "old.json", "problems"]);
+    assert!(
+        folder.read("old.json") == "kept"
+            && folder.read("a.c") == SUM_C
+            && folder.list("cases/hdu1043").is_empty()
+    );
+}
