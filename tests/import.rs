@@ -1,17 +1,10 @@
-//! `judge import`
+//! `judge import PATH`
 
 mod common;
 
-use std::{
-    io::{BufRead, BufReader, Read, Write},
-    net::{Shutdown, TcpStream},
-    os::unix::fs::symlink,
-    process::{Child, ChildStdout},
-};
+use std::os::unix::fs::symlink;
 
-use common::{Folder, SUM_C, column, signal, wait_until};
-use rustix::process::Signal;
-use serde_json::{Value, json};
+use common::{Folder, SUM_C, column};
 
 const SUM_PY: &str = "print(sum(map(int, input().split())))\n";
 
@@ -22,11 +15,6 @@ fn package(settings: &str) -> Folder {
     folder.write("sum/data/sample/1.in", "1 2\n").write("sum/data/sample/1.ans", "3\n");
     folder.write("sum/data/secret/big/1.in", "20 30\n").write("sum/data/secret/big/1.ans", "50\n");
     folder
-}
-
-/// The imported problem's settings, without the first line.
-fn settings(folder: &Folder, id: &str) -> String {
-    folder.read(&format!("problems/{id}/problem.yaml")).split_once('\n').unwrap().1.to_owned()
 }
 
 #[track_caller]
@@ -66,7 +54,7 @@ fn a_legacy_package_is_judged_as_its_folders_say() {
     let start = "title: A + B\ntime_limit: 500ms\nmemory_limit: 64MiB\noutput_limit: 4MiB
 checker:\n  compare:\n    ignore_case: true\nvalidator: input_validators/b.py
 reference: solutions/accepted/a.c\n";
-    assert_eq!(settings(&folder, "sum").split("expect:").next(), Some(start));
+    assert_eq!(folder.imported_settings("sum").split("expect:").next(), Some(start));
     let record = folder.record("run sum", 0);
     assert_eq!(column(&record, "case")[..2], ["sample/1", "secret/big/1"]);
     assert_eq!(column(&record, "verdict").join(" "), "AC AC RE RE MLE MLE AC AC TLE TLE AC WA");
@@ -76,10 +64,10 @@ reference: solutions/accepted/a.c\n";
 fn the_time_limit_comes_from_the_package_or_is_announced() {
     let folder = package("");
     folder.judge("import sum").exits(0).says("No time limit was given, so it is 2s");
-    assert!(settings(&folder, "sum").starts_with("time_limit: 2s\nmemory_limit: 2048MiB\n"));
+    assert!(folder.imported_settings("sum").starts_with("time_limit: 2s\nmemory_limit: 2048MiB\n"));
     folder.write("sum/domjudge-problem.ini", "name = x\r\ntimelimit='3'\r\n");
     folder.judge("import sum --id ini").exits(0);
-    assert!(settings(&folder, "ini").starts_with("time_limit: 3s\n"));
+    assert!(folder.imported_settings("ini").starts_with("time_limit: 3s\n"));
 }
 
 #[test]
@@ -90,7 +78,9 @@ fn flags_of_the_default_validator_are_inherited() {
     folder.write("sum/data/secret/odd/1.in", "1 1\n").write("sum/data/secret/odd/1.ans", "2\n");
     folder.judge("import sum").exits(0).says("flags differ from most cases'): case secret/odd/1");
     assert!(
-        settings(&folder, "sum").ends_with("compare:\n    exact_spaces: true\n    absolute: 0.5\n")
+        folder
+            .imported_settings("sum")
+            .ends_with("compare:\n    exact_spaces: true\n    absolute: 0.5\n")
     );
     assert_eq!(folder.try_sum("near.py", "print(3.4)")["verdict"], "AC");
 }
@@ -133,7 +123,7 @@ sys.exit({{yes}} if gap <= int(sys.argv[5]) else {{no.value}})",
         .exits(0)
         .says("arguments or files): case secret/args, case secret/extra\n")
         .says("`sample` of maybe/*.{py,c}");
-    let text = settings(&folder, "sum");
+    let text = folder.imported_settings("sum");
     assert!(text.starts_with("title: Sum\ntime_limit: 1500ms\n"), "{text}");
     assert!(text.contains("solutions/maybe/b.py:\n  - AC\n  - TLE\n"), "{text}");
     assert_eq!(column(&folder.record("run sum", 0), "verdict").join(" "), "AC WA AC AC AC AC");
@@ -152,7 +142,8 @@ sys.exit(42 if input() == open(sys.argv[2]).read().strip() else 43)",
         .write("sum/submissions/wrong_answer/b.py", "print(3)");
     folder.judge("import sum").exits(0);
     assert!(
-        settings(&folder, "sum")
+        folder
+            .imported_settings("sum")
             .contains("interactor:\n  kattis: output_validators/talk/talk.py\n")
     );
     assert_eq!(column(&folder.record("run sum", 0), "verdict").join(" "), "AC AC AC WA");
@@ -286,162 +277,4 @@ fn a_bundled_problem_gains_only_new_valid_cases() {
     assert_eq!(folder.list("cases/poj1077/imported"), ["new.in"]);
     assert_eq!(folder.list(""), ["cases", "test"]);
     folder.judge("import test --id poj1077").exits(0).says("no case was new");
-}
-
-struct Listener {
-    child: Child,
-    stdout: BufReader<ChildStdout>,
-    port: u16,
-}
-
-impl Listener {
-    fn start(folder: &Folder) -> Self {
-        let mut child = folder.command("import --listen --port 0").spawn().unwrap();
-        let (mut stdout, mut line) = (BufReader::new(child.stdout.take().unwrap()), String::new());
-        stdout.read_line(&mut line).unwrap();
-        let port = line.trim().strip_prefix("Listening on 127.0.0.1:").unwrap().parse().unwrap();
-        Self { child, stdout, port }
-    }
-
-    fn connect(&self) -> TcpStream {
-        TcpStream::connect(("127.0.0.1", self.port)).unwrap()
-    }
-
-    fn send(&self, request: &str) -> u16 {
-        let mut stream = self.connect();
-        stream.write_all(request.as_bytes()).unwrap();
-        stream.shutdown(Shutdown::Write).unwrap();
-        status(stream)
-    }
-
-    fn post(&self, page: &Value) -> u16 {
-        self.send(&request(page))
-    }
-
-    /// What it printed.
-    fn stop(mut self) -> String {
-        signal(&self.child, Signal::INT);
-        wait_until("it ends", || self.child.try_wait().unwrap().is_some());
-        assert_eq!(self.child.wait().unwrap().code(), Some(0));
-        std::io::read_to_string(&mut self.stdout).unwrap()
-    }
-}
-
-impl Drop for Listener {
-    fn drop(&mut self) {
-        let _ = self.child.kill().and_then(|()| self.child.wait());
-    }
-}
-
-fn status(mut stream: TcpStream) -> u16 {
-    let mut response = String::new();
-    stream.read_to_string(&mut response).unwrap();
-    response[9..12].parse().unwrap()
-}
-
-fn request(page: &Value) -> String {
-    let body = page.to_string();
-    format!(
-        "POST / HTTP/1.1\r\nHost: localhost:10043\r\nOrigin: chrome-extension://abc\r\nContent-Type: application/json\r\nContent-Length: {}\r\n\r\n{body}",
-        body.len()
-    )
-}
-
-fn page(name: &str, url: &str) -> Value {
-    json!({"name": name, "group": "A judge", "url": url, "interactive": false, "memoryLimit": 65,
-        "timeLimit": 1500, "tests": [{"input": "1 2\n", "output": "3\n"}], "testType": "single",
-        "input": {"type": "stdin"}, "output": {"type": "stdout"}, "batch": {"id": "1", "size": 1}})
-}
-
-#[test]
-fn the_extension_makes_problems_and_adds_to_known_ones() {
-    let folder = Folder::new();
-    let listener = Listener::start(&folder);
-    let sum = page("A+B: Problem", "http://poj.org/problem?id=1000");
-    assert_eq!([listener.post(&sum), listener.post(&sum)], [200, 200]);
-    let mut eight = page("Eight", "https://acm.hdu.edu.cn/showproblem.php?pid=1043");
-    eight["tests"][0] = json!({"input": "1 2 3 4 x 5 7 8 6\n", "output": "rd\n"});
-    assert_eq!(listener.post(&eight), 200);
-    let mut guess = page("Guess", "https://example.com/guess");
-    (guess["interactive"], guess["timeLimit"]) = (true.into(), Value::Null);
-    assert_eq!(listener.post(&guess), 200);
-    let said = listener.stop();
-    for words in ["no case was new", "hdu1043 is here already", "the interactor", "No time limit"] {
-        assert!(said.contains(words), "no {words} in {said}");
-    }
-    assert_eq!(folder.list("problems"), ["guess", "poj1000"]);
-    assert_eq!(
-        settings(&folder, "poj1000"),
-        "title: 'A+B: Problem'\ntime_limit: 1500ms\nmemory_limit: 65MiB\n"
-    );
-    assert_eq!(folder.list("cases/hdu1043/imported"), ["sample-1.in"]);
-    assert_eq!(
-        column(&folder.write("a.c", SUM_C).record("run poj1000 a.c", 0), "case"),
-        ["sample-1"]
-    );
-}
-
-#[test]
-fn ids_come_from_the_address_or_else_safely_from_the_name() {
-    let folder = Folder::new();
-    let listener = Listener::start(&folder);
-    let pages = [
-        (
-            "x",
-            "https://acm.hdu.edu.cn/contests/contest_showproblem.php?pid=1001&cid=7",
-            "hdu-7-1001",
-        ),
-        ("x", "https://codeforces.com/contest/4/problem/B1", "cf4b1"),
-        ("x", "https://atcoder.jp/contests/abc100/tasks/abc100_a", "abc100_a"),
-        ("../../up", "http://poj.org/problem?id=../1", "up"),
-        ("/etc/八数码\0", "http://evil.example/poj.org/problem?id=1", "etc-八数码"),
-        ("Up", "https://example.com/other\nchecker: exact", "up-2"),
-        ("..", "", "problem"),
-        ("Common", "", "common-2"),
-        (&format!("open{}", "[{".repeat(99)), "", "open"),
-        ("POJ1077", "", "poj1077-2"),
-        (&"n".repeat(9999), "", &"n".repeat(48)),
-    ];
-    for (name, url, id) in pages {
-        assert_eq!(listener.post(&page(name, url)), 200);
-        assert_eq!(folder.list(&format!("cases/{id}")), ["sample-1.ans", "sample-1.in"], "{id}");
-        assert!(!settings(&folder, id).contains("checker"));
-    }
-    assert_eq!(listener.post(&page(pages[5].0, pages[5].1)), 200);
-    assert_eq!(folder.list("problems").len(), pages.len());
-}
-
-#[test]
-fn the_listener_refuses_web_pages_and_outlives_bad_requests() {
-    let folder = Folder::new();
-    let listener = Listener::start(&folder);
-    let mut stalled = listener.connect();
-    stalled.write_all(b"POST / HT").unwrap();
-    let good = request(&page("Sum", ""));
-    let changes = [
-        ("chrome-extension://abc", "https://example.com", 403),
-        ("chrome-extension://abc", "http://localhost:8000", 403),
-        ("chrome-extension://abc", "null", 403),
-        ("localhost:10043", "localhost.example.com:10043", 403),
-        ("Host:", "Ghost:", 403),
-        ("application/json", "text/plain; application/json", 415),
-        ("POST", "OPTIONS", 405),
-        ("Content-Length", "Content-Size", 411),
-        ("Length: ", "Length: 999999", 413),
-        ("Length: ", "Length: 9", 400),
-        ("Host:", &format!("Long: {}\r\nHost:", "x".repeat(20_000)), 431),
-        ("POST / ", "\x16\x03", 400),
-        ("\"tests\"", "\"texts\"", 400),
-    ];
-    for (old, new, expected) in changes {
-        assert_eq!(listener.send(&good.replace(old, new)), expected, "{old} to {new:.40}");
-    }
-    assert!(folder.list("").is_empty());
-    assert_eq!(listener.send(&good.replace("chrome-extension", "moz-extension")), 200);
-    assert_eq!(listener.send(&good.replace("Origin: chrome-extension://abc\r\n", "")), 200);
-    assert_eq!(status(stalled), 408);
-    folder
-        .judge(&format!("import --listen --port {}", listener.port))
-        .exits(2)
-        .says("cannot listen");
 }

@@ -106,6 +106,11 @@ impl Folder {
         String::from_utf8_lossy(&fs::read(self.path(relative)).unwrap()).into_owned()
     }
 
+    /// An imported problem's settings, without the first line.
+    pub fn imported_settings(&self, id: &str) -> String {
+        self.read(&format!("problems/{id}/problem.yaml")).split_once('\n').unwrap().1.to_owned()
+    }
+
     /// The names in a folder, sorted; none if it does not exist.
     pub fn list(&self, relative: &str) -> Vec<String> {
         let entries = fs::read_dir(self.path(relative)).into_iter().flatten();
