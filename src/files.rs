@@ -167,10 +167,13 @@ pub fn create(path: &Path, mut content: impl Read) -> Result<()> {
 }
 
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let mut draft = draft_for(path)?;
-    let written = draft.as_file_mut().write_all(bytes);
-    written
-        .and_then(|()| Ok(draft.persist(path).map(drop)?))
+    replace_with(path, |mut file| Ok(file.write_all(bytes)?))
+}
+
+pub fn replace_with(path: &Path, fill: impl FnOnce(&File) -> Result<()>) -> Result<()> {
+    let draft = draft_for(path)?;
+    fill(draft.as_file())
+        .and_then(|()| Ok(draft.persist(path).map(drop).map_err(|failure| failure.error)?))
         .with_context(|| format!("cannot write {}", shown(path)))
 }
 

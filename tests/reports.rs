@@ -145,7 +145,6 @@ fn a_report_that_cannot_be_written_fails_cleanly_and_harms_nothing() {
         .exits(2)
         .says("cannot write");
     assert!(!ran.stderr.contains("building"));
-    folder.judge("run sum --json a.c").exits(2).says("would overwrite");
     folder.judge("run sum a.c --json - --junit -").exits(2).says("both");
     if cfg!(target_os = "linux") {
         folder
@@ -169,4 +168,30 @@ fn a_report_that_cannot_be_written_fails_cleanly_and_harms_nothing() {
             && folder.read("a.c") == SUM_C
             && folder.list("cases/hdu1043").is_empty()
     );
+}
+
+#[test]
+fn a_report_replaces_an_earlier_report_and_nothing_else() {
+    let folder = Folder::new();
+    folder.write("board", "12345678x").write("moves", "lr");
+    let check = "check poj1077 board moves";
+    let commands = ["json", "junit", "html", "markdown"].map(|flag| format!("{check} --{flag}"));
+    let own_files = ["a.c", "1.out", "a.pp", "Makefile", "1.in.txt", "a.py"];
+    let text = "### My solution\n\nprint(1)\n";
+    for (number, command) in commands.iter().map(String::as_str).chain(["list --json"]).enumerate()
+    {
+        for own in own_files {
+            folder.write(own, text).judge(&format!("{command} {own}")).exits(2).says("overwrite");
+            assert_eq!(folder.read(own), text);
+        }
+        let report = format!("report-{number}.txt");
+        folder.write(&report, "");
+        for _ in 0..2 {
+            folder.judge(&format!("{command} {report}")).exits(0);
+            assert!(folder.read(&report).contains("poj1077"));
+        }
+    }
+    std::os::unix::fs::symlink("a.c", folder.path("link.json")).unwrap();
+    folder.judge("list --json link.json").exits(2).says("overwrite");
+    folder.write("old.json", "damaged").judge("list --json old.json").exits(0);
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{Status, console};
+use super::{Status, console, destination};
 use crate::{
     build::Languages,
     model::{Expected, Limits, words},
@@ -78,7 +78,8 @@ impl Arguments {
         };
         match &self.json {
             Some(path) => {
-                super::outputs::write_to(path, |sink| Ok(sink.write_all(json().as_bytes())?))?
+                destination::check(path, &destination::JSON)?;
+                destination::write(path, |sink| Ok(sink.write_all(json().as_bytes())?))?
             }
             None => console::show(&self.render(&problems))?,
         }

@@ -5,6 +5,7 @@ mod bench;
 mod bundle;
 mod check;
 mod console;
+mod destination;
 mod generate;
 mod hunt;
 mod import;

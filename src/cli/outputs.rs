@@ -1,14 +1,16 @@
 //! The flags that choose reports, and writing those reports.
 
 use std::{
-    fs::{self, File},
-    io::{BufWriter, Write},
+    io::Write,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, bail};
 
-use super::{Status, console};
+use super::{
+    Status, console,
+    destination::{self, Format},
+};
 use crate::{
     files,
     model::{Command, Record},
@@ -38,38 +40,23 @@ pub struct Outputs {
 }
 
 impl Outputs {
-    fn chosen(&self) -> impl Iterator<Item = (&Path, Writer)> {
-        let all: [(_, Writer); 4] = [
-            (&self.json, json::write),
-            (&self.junit, junit::write),
-            (&self.html, html::write),
-            (&self.markdown, markdown::write),
+    fn chosen(&self) -> impl Iterator<Item = (&Path, &Format, Writer)> {
+        let all: [(_, _, Writer); 4] = [
+            (&self.json, &destination::JSON, json::write),
+            (&self.junit, &destination::JUNIT, junit::write),
+            (&self.html, &destination::HTML, html::write),
+            (&self.markdown, &destination::MARKDOWN, markdown::write),
         ];
-        all.into_iter().filter_map(|(path, write)| Some((path.as_deref()?, write)))
+        all.into_iter().filter_map(|(path, format, write)| Some((path.as_deref()?, format, write)))
     }
 
     /// Refuses, before any work is done, a report that could not be written after it.
     pub fn check(&self) -> Result<()> {
-        for (index, (path, _)) in self.chosen().enumerate() {
-            if self.chosen().take(index).any(|(earlier, _)| earlier == path) {
+        for (index, (path, format, _)) in self.chosen().enumerate() {
+            if self.chosen().take(index).any(|(earlier, ..)| earlier == path) {
                 bail!("two reports cannot both go to {}", path.display());
             }
-            if path.is_dir() {
-                bail!("cannot write {}: it is a folder", path.display());
-            }
-            // `judge hdu1043 --json my.cpp` is a slip that would cost the user a solution.
-            let is_users_own = path.extension().is_some_and(|ending| {
-                PRECIOUS_ENDINGS.iter().any(|precious| ending.eq_ignore_ascii_case(precious))
-            });
-            if is_users_own && path.is_file() {
-                bail!(
-                    "a report would overwrite {}; put the report's own file name after the flag",
-                    path.display()
-                );
-            }
-            if path != "-" && !is_stream(path) {
-                files::draft_for(path)?;
-            }
+            destination::check(path, format)?;
         }
         Ok(())
     }
@@ -77,50 +64,17 @@ impl Outputs {
     /// Writes the reports and the summary, and gives the exit status.
     pub fn deliver(&self, record: &Record) -> Result<Status> {
         let mut saved = Ok(());
-        for (path, write) in self.chosen() {
-            saved = saved.and(write_to(path, |sink| write(record, sink)));
+        for (path, _, write) in self.chosen() {
+            saved = saved.and(destination::write(path, |sink| write(record, sink)));
         }
         let summary = terminal::render(record, self.verbose);
-        if self.chosen().any(|(path, _)| path == "-") {
+        if self.chosen().any(|(path, ..)| path == "-") {
             console::aside(&summary);
         } else {
             console::show(&summary)?;
         }
         saved.map(|()| Status::of(record))
     }
-}
-
-const PRECIOUS_ENDINGS: [&str; 14] =
-    ["c", "cc", "cpp", "cxx", "h", "hpp", "rs", "java", "py", "go", "pas", "in", "ans", "yaml"];
-
-/// A device or a pipe is written to, never replaced.
-fn is_stream(path: &Path) -> bool {
-    path.starts_with("/dev") && !path.starts_with("/dev/shm")
-        || fs::metadata(path).is_ok_and(|found| !found.is_file())
-}
-
-/// Writes a whole file or none; `-` is stdout.
-pub fn write_to(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    match path == "-" {
-        true => console::data(write),
-        false => save(path, write).with_context(|| format!("cannot write {}", path.display())),
-    }
-}
-
-fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let fill = |file: &File| -> Result<()> {
-        let mut sink = BufWriter::with_capacity(1 << 16, file);
-        write(&mut sink)?;
-        Ok(sink.flush()?)
-    };
-    if is_stream(path) {
-        return fill(&File::options().append(true).open(path)?);
-    }
-    // Through a symbolic link, the file that it points to is the one replaced.
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let draft = files::draft_for(&path)?;
-    fill(draft.as_file())?;
-    Ok(draft.persist(path).map(drop).map_err(|failure| failure.error)?)
 }
 
 pub fn load(path: &Path) -> Result<Record> {
