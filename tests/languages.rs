@@ -94,6 +94,22 @@ int main() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn c_is_linked_statically_with_the_usual_linker_alone() {
+    needs!("gcc", "as", "ld");
+    let mut folder = Folder::with_sum("");
+    let bin = folder.path("bin");
+    std::fs::create_dir(&bin).unwrap();
+    for tool in ["gcc", "as", "ld"] {
+        std::os::unix::fs::symlink(which::which(tool).unwrap(), bin.join(tool)).unwrap();
+    }
+    // AT_BASE is the address of the dynamic loader.
+    let source = "#include <stdio.h>\n#include <sys/auxv.h>
+int main(){puts(getauxval(AT_BASE) ? \"dynamic\" : \"3\");}";
+    assert_result(&folder.set("PATH", bin).try_sum("a.c", source), "AC", "");
+}
+
+#[test]
 fn a_compile_error_is_the_first_compilers_and_is_short() {
     needs!("g++");
     let folder = Folder::with_sum("");

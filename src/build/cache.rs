@@ -278,7 +278,7 @@ impl Cache {
         self.root.join("index").join(key)
     }
 
-    fn cannot_write(&self) -> String {
+    pub(super) fn cannot_write(&self) -> String {
         format!(
             "cannot write to the cache in {}; JUDGE_CACHE_DIR can name another place",
             self.root.display()

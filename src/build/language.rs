@@ -41,6 +41,7 @@ language! {
     stage_as: String,
     flags: Vec<String>,
     link: Vec<String>,
+    linkers: Vec<Linker>,
     compile: Vec<String>,
     compile_env: BTreeMap<String, String>,
     standard_flag: String,
@@ -74,6 +75,14 @@ pub struct Standard {
     pub name: String,
     #[serde(default)]
     pub flags: Vec<String>,
+}
+
+/// A linker that is quicker than the compiler's usual one, but that not every system has.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Linker {
+    program: String,
+    flags: Vec<String>,
 }
 
 /// A change to a copy of the source, for what another system's compiler accepted.
@@ -114,6 +123,13 @@ impl Language {
     /// The values of the environment variables that change what the compiler makes.
     pub fn build_variables(&self) -> Vec<Option<std::ffi::OsString>> {
         self.build_env.iter().flatten().map(std::env::var_os).collect()
+    }
+
+    /// With those of the first linker that is installed.
+    pub fn link_flags(&self) -> Vec<&String> {
+        let linker =
+            self.linkers.iter().flatten().find(|linker| which::which(&linker.program).is_ok());
+        self.link.iter().chain(linker.map(|linker| &linker.flags)).flatten().collect()
     }
 
     fn has_extension(&self, extension: &str) -> bool {

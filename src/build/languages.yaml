@@ -8,8 +8,11 @@ c:
   flags: [-O2]
   compile: ["{compiler}", -x, c, -DONLINE_JUDGE, -D__int64=long long, -pipe, -pthread, "{flags}",
             -iquote, ., -MD, -MF, "{deps}", "{source}", -o, "{program}", "{link}", -lm]
-  link: &static [-static, -fuse-ld=gold, -s, "-Wl,--gc-sections,-z,norelro",
+  link: &static [-static, -s, "-Wl,--gc-sections,-z,norelro",
                  "-Wl,--whole-archive,-lpthread,--no-whole-archive"]
+  linkers: &linkers
+    - {program: ld.gold, flags: [-fuse-ld=gold]}
+    - {program: ld.lld, flags: [-fuse-ld=lld]}
   standard_flag: -std={standard}
   standards:
     - name: gnu17
@@ -38,6 +41,7 @@ cpp:
   compile: ["{compiler}", -x, c++, -DONLINE_JUDGE, -D__int64=long long, -pipe, -pthread, "{flags}",
             -iquote, ., -MD, -MF, "{deps}", "{source}", -o, "{program}", "{link}"]
   link: *static
+  linkers: *linkers
   standard_flag: -std={standard}
   standards:
     - name: gnu++17

@@ -1,6 +1,6 @@
 //! One try at compiling a source, and what the compiler said.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -23,6 +23,10 @@ pub struct Attempt {
 }
 
 impl Attempt {
+    pub fn program(&self) -> PathBuf {
+        self.draft.folder().join("program")
+    }
+
     pub fn succeeded(&self) -> bool {
         self.run.as_ref().is_none_or(|run| run.usage.succeeded())
     }

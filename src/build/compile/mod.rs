@@ -2,6 +2,7 @@
 
 mod attempt;
 mod header;
+mod repack;
 
 use std::{
     ffi::OsString,
@@ -10,7 +11,7 @@ use std::{
     thread,
 };
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use serde::{Deserialize, Serialize};
 
 use crate::build::{
@@ -153,7 +154,7 @@ impl Compilation<'_> {
             let values = self
                 .values(attempt.draft.folder(), flags, link)
                 .with("{source}", &attempt.staged.path)
-                .with("{program}", attempt.draft.folder().join("program"))
+                .with("{program}", attempt.program())
                 .with("{encoding}", if attempt.staged.is_utf8 { "UTF-8" } else { "ISO-8859-1" });
             attempt.run = Some(self.run(&values, cancel)?);
             let messages = attempt.messages();
@@ -198,7 +199,7 @@ impl Compilation<'_> {
             .with("{out}", out)
             .with("{deps}", out.join("deps"))
             .with_list("{flags}", flags)
-            .with_list("{link}", self.language.link.iter().flatten().filter(|_| link))
+            .with_list("{link}", if link { self.language.link_flags() } else { Vec::new() })
     }
 
     /// In the source's folder, so that the user's own files have relative paths.
@@ -245,6 +246,7 @@ impl Compilation<'_> {
     }
 
     fn publish(&self, attempt: Attempt, standard: Option<&Standard>) -> Result<Compiled> {
+        repack::repack(&attempt.program()).with_context(|| self.cache.cannot_write())?;
         let mut hasher = blake3::Hasher::new();
         hasher.update(self.text);
         let mut own_files = vec![self.source.as_os_str().to_owned()];
