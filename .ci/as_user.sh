@@ -43,6 +43,13 @@ for suite in "${suites[@]}"; do
   as_user JUDGE_UNDER_TEST="$stage/bin/judge" JUDGE_CACHE_DIR="$stage/cache" "$stage/bin/$suite"
 done
 
+if ((EUID == 0)); then
+  # As in some containers: a user id with no name and no home folder.
+  chmod a+rx "$stage"
+  setpriv --reuid 54321 --regid 54321 --clear-groups env -i -C "$stage/work" PATH=/usr/bin:/bin \
+    "$stage/bin/judge" run hdu1430 my.c
+fi
+
 install_and_try() {
   local root=$stage/$1
   shift

@@ -98,6 +98,7 @@ impl Status {
 }
 
 pub fn main() -> ExitCode {
+    crate::exec::look_up_users_in_files_only();
     let cli = Cli::parse_from(with_default_command(std::env::args_os().collect()));
     let status = execute(cli.command).unwrap_or_else(|error| match error.is::<Cancelled>() {
         true => Status::Interrupted,
