@@ -86,6 +86,15 @@ def build(name: str, source: str, flags: str = "-static") -> None:
     shell(f"g++ -O2 -w {flags} {name}.cpp -o {name}")
 
 
+def repacked(program: str, name: str) -> str:
+    """A copy made in one write, which starts as quickly as what the judge builds."""
+    copy = Path(name).absolute()
+    copy.unlink(missing_ok=True)
+    copy.write_bytes(Path(program).read_bytes())
+    copy.chmod(0o755)
+    return str(copy)
+
+
 def row(*cells: str) -> None:
     print("| " + " | ".join(cells) + " |", flush=True)
 
@@ -130,7 +139,7 @@ def solvers(forward_bfs: str, reverse_table: str, relabelled_table: str) -> None
     ]:
         source = f"problems/{solver.replace('/', '/solutions/')}.rs"
         shell(f"rustc --edition=2021 {flags} -Cstrip=symbols bundled/{source} -o solver")
-        ours, theirs = Job("./solver", stdin), Job(rival, stdin)
+        ours, theirs = Job(repacked("solver", "ours"), stdin), Job(repacked(rival, "rival"), stdin)
         work = f"`{Path(source).name}`, {name} ({ours.peak_mib():.1f} MiB)"
         versus(work, ours, f"`{Path(rival).name}`", theirs, 100, cpu=True)
 
@@ -188,7 +197,7 @@ def harness(reverse_table: str | None, toster: str | None) -> None:
         "`verify poj1077 ida_star`, 9,072 boards",
         proof,
         "spawn loop",
-        Job("./loop ./one board 4536"),
+        Job(f"./loop {repacked('one', 'ours')} board 4536"),
         5,
     )
 
