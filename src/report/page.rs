@@ -94,24 +94,23 @@ impl Page {
         self
     }
 
+    /// A column with nothing in it is left out.
     pub fn table(&mut self, table: &Table) -> &mut Self {
         let headings: Vec<Cell> = table
             .headings
             .iter()
             .map(|heading| cell(DIM, heading.trim_start_matches('>')))
             .collect();
-        let rows = || [&headings].into_iter().chain(&table.rows);
-        let widths: Vec<usize> = (0..headings.len())
+        let widths: Vec<Option<usize>> = (0..headings.len())
             .map(|column| {
-                rows()
-                    .filter_map(|row| row.get(column))
-                    .map(|cell| width(&cell.text))
-                    .max()
-                    .unwrap_or(0)
+                let cells = table.rows.iter().filter_map(|row| row.get(column));
+                let widest = cells.map(|cell| width(&cell.text)).max();
+                (widest != Some(0)).then(|| widest.unwrap_or(0).max(width(&headings[column].text)))
             })
             .collect();
-        for row in rows() {
+        for row in [&headings].into_iter().chain(&table.rows) {
             for ((cell, heading), column_width) in row.iter().zip(&table.headings).zip(&widths) {
+                let Some(column_width) = column_width else { continue };
                 let spare = column_width - width(&cell.text);
                 let before = if heading.starts_with('>') { spare } else { 0 };
                 self.pad(2 + before)
@@ -125,5 +124,23 @@ impl Page {
 
     pub fn into_text(self) -> String {
         self.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_aligns_its_columns_and_leaves_out_empty_ones() {
+        let rows = [["八", "", "1"], ["a", "", "1000"]];
+        let table = Table {
+            headings: vec!["name", ">cases", ">cpu"],
+            rows: rows.iter().map(|row| row.map(|text| cell(PLAIN, text)).into()).collect(),
+        };
+        let mut page = Page::default();
+        page.table(&table);
+        let text = anstream::adapter::strip_str(&page.into_text()).to_string();
+        assert_eq!(text, "  name   cpu\n  八       1\n  a     1000\n");
     }
 }
