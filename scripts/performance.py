@@ -241,6 +241,7 @@ def commands() -> None:
     def fresh() -> None:
         shell("rm -rf fresh; mkdir -p fresh/cases")
 
+    os.sync()  # Or writing those files out would slow the first rows.
     heading("Command", "Small", "Large", "Ten times that")
     for work, command in [
         ("`run`: 1, 10,000, 100,000 cases", "judge run NAME plain.cpp --json NAME.json"),
