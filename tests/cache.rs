@@ -160,3 +160,34 @@ fn a_read_only_workspace_and_an_unusable_cache_can_be_judged() {
     set_mode(0o755);
     assert_eq!(folder.list(""), ["a.c", "cases", "problems"]);
 }
+
+#[test]
+fn a_program_that_is_repacked_while_others_run_it_stays_whole_and_cached() {
+    needs!("gcc");
+    let mut folder = Folder::with_sum("");
+    let cache = folder.path("cache");
+    folder.set("JUDGE_CACHE_DIR", cache).write("a.c", SUM_C).judge("run sum a.c").exits(0);
+    let entries = folder.list("cache/v1/products");
+    let open_program = || {
+        let programs = entries.iter().map(|entry| format!("cache/v1/products/{entry}/program"));
+        programs
+            .filter_map(|program| std::fs::File::open(folder.path(&program)).ok())
+            .next()
+            .unwrap()
+    };
+    // Held open, so that no later file gets its number.
+    let built = open_program();
+    for case in 0..300 {
+        folder.write(&format!("cases/sum/{case}.in"), "1 2\n");
+        folder.write(&format!("cases/sum/{case}.ans"), "3\n");
+    }
+    let runs: Vec<_> = (0..8).map(|_| folder.command("run sum a.c").spawn().unwrap()).collect();
+    for run in runs {
+        let ran = common::Ran::from(run.wait_with_output().unwrap()).exits(0).says("300/300");
+        assert!(!ran.stderr.contains("building"), "{}", ran.stderr);
+    }
+    let inode =
+        |file: std::fs::File| std::os::unix::fs::MetadataExt::ino(&file.metadata().unwrap());
+    assert_ne!(inode(open_program()), inode(built));
+    assert_eq!(folder.list("cache/v1/products"), entries);
+}

@@ -2,8 +2,8 @@
 //! it came from are unchanged.
 //!
 //! `index/KEY` names a folder `products/KEY.UNIQUE.BYTES`. A folder is filled under another name
-//! and never changes once the index points to it, so a killed or concurrent build breaks
-//! nothing. Whoever uses a folder holds a shared lock on it, which keeps it from eviction.
+//! and its bytes never change once the index points to it, so a killed or concurrent build
+//! breaks nothing. Whoever uses a folder holds a shared lock on it, which keeps it from eviction.
 
 use std::{
     collections::HashMap,
@@ -278,7 +278,7 @@ impl Cache {
         self.root.join("index").join(key)
     }
 
-    pub(super) fn cannot_write(&self) -> String {
+    fn cannot_write(&self) -> String {
         format!(
             "cannot write to the cache in {}; JUDGE_CACHE_DIR can name another place",
             self.root.display()

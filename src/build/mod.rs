@@ -6,6 +6,7 @@ mod depfile;
 mod java;
 mod language;
 mod program;
+mod repack;
 mod stage;
 mod template;
 mod toolchain;

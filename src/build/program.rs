@@ -11,9 +11,10 @@ use std::{
 use anyhow::{Context, Result};
 
 use super::{
-    cache::Entry,
+    cache::{Cache, Entry},
     compile::{Compilation, Facts},
     language::regex,
+    repack::repack,
     template::Values,
 };
 use crate::{
@@ -46,7 +47,7 @@ pub struct Program {
     /// For the memory limit, in KiB, that was asked for first.
     usual_invocation: OnceLock<(u64, Invocation)>,
     /// Keeps the products in the cache.
-    _entry: Entry<Facts>,
+    entry: Entry<Facts>,
 }
 
 impl Program {
@@ -79,8 +80,12 @@ impl Program {
             variables: language.run_env.clone().unwrap_or_default(),
             values,
             usual_invocation: OnceLock::new(),
-            _entry: entry,
+            entry,
         })
+    }
+
+    pub fn repack(&self, cache: &Cache) {
+        repack(&self.entry.folder.join("program"), cache);
     }
 
     pub fn time_factor(&self) -> f64 {

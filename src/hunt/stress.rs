@@ -42,6 +42,7 @@ fn hunt(
         bail!("stress needs inputs: name a `generator` in the problem.yaml of {}", task.info.id);
     }
     let Some(chase) = Chase::begin(harness, &task, target, record)? else { return Ok(()) };
+    harness.prepare(&chase.entrant, usize::MAX);
     (harness.listener)(Event::Note(&format!("seed {seed}")));
     (harness.listener)(Event::Stage {
         unit: if task.puzzle().is_some() { "queries" } else { "inputs" },

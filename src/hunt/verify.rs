@@ -54,6 +54,7 @@ fn prove(
     let mut places = 0..;
     queries.retain(|_| places.next().is_some_and(|place| shard.holds(place)));
     let Some(chase) = Chase::begin(harness, &task, target, record)? else { return Ok(()) };
+    harness.prepare(&chase.entrant, queries.len() / puzzle.most_queries());
 
     let info = &chase.entrant.info;
     let proof = (&task.info.hash, &info.source_hash, &chase.entrant.build_key, info.limits, shard);

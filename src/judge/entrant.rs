@@ -12,6 +12,9 @@ use crate::{
     workspace::{Problem, Solution},
 };
 
+/// Repacking a program costs about as much as ten runs, which is little beside this many.
+const MANY_RUNS: usize = 256;
+
 pub struct Entrant {
     pub info: SolutionInfo,
     /// Or the compiler's message.
@@ -32,6 +35,15 @@ impl Entrant {
 impl Harness<'_> {
     pub fn solutions(&self, problem: &Problem, arguments: &[PathBuf]) -> Result<Vec<Solution>> {
         problem.choose_solutions(arguments, |path| self.builder.languages.knows(path))
+    }
+
+    /// Before many runs, makes each start as it would after a fresh build.
+    pub fn prepare(&self, entrant: &Entrant, runs: usize) {
+        if runs >= MANY_RUNS
+            && let Ok(program) = &entrant.program
+        {
+            program.repack(&self.builder.cache);
+        }
     }
 
     pub fn entrant(

@@ -106,11 +106,9 @@ fn judge_all(
         .flat_map(|suite| suite.solutions.iter().map(move |solution| (suite, solution)))
         .collect();
     let contenders = harness.map(&solutions, |cancel, &(suite, solution)| {
-        Ok(Contender {
-            suite,
-            entrant: harness.entrant(&suite.task.problem, solution, cancel)?,
-            failure_told: AtomicBool::new(false),
-        })
+        let entrant = harness.entrant(&suite.task.problem, solution, cancel)?;
+        harness.prepare(&entrant, suite.cases.len());
+        Ok(Contender { suite, entrant, failure_told: AtomicBool::new(false) })
     })?;
     record.solutions.extend(contenders.iter().map(|contender| contender.entrant.info.clone()));
     let is_unexpected = |contender: &Contender<'_>, result: &CaseResult| {

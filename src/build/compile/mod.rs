@@ -2,7 +2,6 @@
 
 mod attempt;
 mod header;
-mod repack;
 
 use std::{
     ffi::OsString,
@@ -11,13 +10,14 @@ use std::{
     thread,
 };
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail};
 use serde::{Deserialize, Serialize};
 
 use crate::build::{
     cache::{self, Cache, Entry, Turns},
     depfile,
     language::{Language, Standard, regex},
+    repack::repack,
     stage::stage,
     template::Values,
     toolchain::{ToolRun, Toolchain, run_tool},
@@ -246,7 +246,7 @@ impl Compilation<'_> {
     }
 
     fn publish(&self, attempt: Attempt, standard: Option<&Standard>) -> Result<Compiled> {
-        repack::repack(&attempt.program()).with_context(|| self.cache.cannot_write())?;
+        repack(&attempt.program(), self.cache);
         let mut hasher = blake3::Hasher::new();
         hasher.update(self.text);
         let mut own_files = vec![self.source.as_os_str().to_owned()];
