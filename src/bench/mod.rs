@@ -74,7 +74,7 @@ fn hold(harness: &Harness<'_>, request: &Request, record: &mut Record) -> Result
     }
     let entrants = harness
         .map(&solutions, |cancel, solution| harness.entrant(&task.problem, solution, cancel))?;
-    // Or one that has been read from the disk since its build would lose for that alone.
+    // A program must not lose for having been read from the disk since its build.
     entrants.iter().for_each(|entrant| harness.prepare(entrant, usize::MAX));
     record.problems.push(task.info.clone());
     record.solutions.extend(entrants.iter().map(|entrant| entrant.info.clone()));
