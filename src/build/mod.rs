@@ -33,6 +33,8 @@ use compile::{Compilation, Compiled};
 use toolchain::Toolchain;
 
 const LARGEST_SOURCE: u64 = 16 << 20;
+/// What `{program}` is called in a build's folder.
+const PROGRAM_FILE: &str = "program";
 
 pub struct Builder {
     pub languages: Languages,

@@ -11,6 +11,7 @@ use std::{
 use anyhow::{Context, Result};
 
 use super::{
+    PROGRAM_FILE,
     cache::{Cache, Entry},
     compile::{Compilation, Facts},
     language::regex,
@@ -57,7 +58,7 @@ impl Program {
         let mut values = Values::default()
             .with("{compiler}", compiler)
             .with("{out}", &entry.folder)
-            .with("{program}", entry.folder.join("program"))
+            .with("{program}", entry.folder.join(PROGRAM_FILE))
             .with("{source}", compilation.source)
             .with("{source_folder}", parent(compilation.source))
             .with("{main_class}", &entry.facts.main_class)
@@ -85,7 +86,7 @@ impl Program {
     }
 
     pub fn repack(&self, cache: &Cache) {
-        repack(&self.entry.folder.join("program"), cache);
+        repack(&self.entry.folder.join(PROGRAM_FILE), cache);
     }
 
     pub fn time_factor(&self) -> f64 {

@@ -12,7 +12,7 @@ use std::{
 
 use anyhow::Result;
 
-use super::cache::Cache;
+use super::{PROGRAM_FILE, cache::Cache};
 
 /// A large page counts as resident as a whole, so this also bounds what a program's memory
 /// figure can gain.
@@ -29,7 +29,7 @@ fn replace_with_copy(program: &Path, cache: &Cache) -> Result<()> {
         return Ok(());
     }
     let draft = cache.draft()?;
-    let copy = draft.folder().join("program");
+    let copy = draft.folder().join(PROGRAM_FILE);
     let mut file = File::create_new(&copy)?;
     file.lock()?;
     file.write_all(&fs::read(program)?)?;

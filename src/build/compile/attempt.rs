@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use crate::{
     build::{
+        PROGRAM_FILE,
         cache::Draft,
         language::{Language, regex},
         stage::Staged,
@@ -24,7 +25,7 @@ pub struct Attempt {
 
 impl Attempt {
     pub fn program(&self) -> PathBuf {
-        self.draft.folder().join("program")
+        self.draft.folder().join(PROGRAM_FILE)
     }
 
     pub fn succeeded(&self) -> bool {
