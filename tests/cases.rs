@@ -236,3 +236,25 @@ fn what_would_hang_or_swamp_the_judge_is_refused() {
         "larger than the limit",
     );
 }
+
+#[test]
+fn check_finds_the_answer_under_every_name_that_run_does() {
+    let pairs = [
+        ("a.1.in", "a.1.ans"),
+        ("b.in", "b.out"),
+        ("C.IN", "C.OUT"),
+        ("d.in.txt", "d.out.txt"),
+        ("e.txt", "e.ans"),
+    ];
+    let folder = Folder::with_sum("");
+    folder.write("right", "3\n").write("wrong", "4\n");
+    for (input, answer) in pairs {
+        folder.write(input, "1 2\n").write(answer, "3\n");
+        folder.judge(&format!("check sum {input} right")).exits(0);
+        folder.judge(&format!("check sum {input} wrong")).exits(1);
+        folder
+            .judge(&format!("check sum {input} {answer}"))
+            .exits(2)
+            .says("needs the right answer");
+    }
+}

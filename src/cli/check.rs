@@ -13,7 +13,7 @@ use crate::{
     exec,
     files::{self, Content, LARGEST_CASE},
     model::{CaseResult, Command},
-    workspace::Workspace,
+    workspace::{Workspace, answers_beside},
 };
 
 #[derive(clap::Args)]
@@ -35,12 +35,7 @@ impl Arguments {
         let problem = workspace.problem(&self.problem)?;
         let is_the_output =
             |path: &Path| path.canonicalize().ok() == self.output.canonicalize().ok();
-        let beside = || {
-            ["ans", "out"]
-                .map(|ending| self.input.with_extension(ending))
-                .into_iter()
-                .find(|path| path.is_file() && !is_the_output(path))
-        };
+        let beside = || answers_beside(&self.input).find(|path| !is_the_output(path));
         let answer = self
             .answer
             .clone()

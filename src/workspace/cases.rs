@@ -105,6 +105,16 @@ impl Pairing {
     }
 }
 
+/// The files that could hold an input's answer, the preferred one first.
+pub fn answers_beside(input: &Path) -> impl Iterator<Item = PathBuf> {
+    let name = INPUT_ENDINGS.iter().find_map(|ending| input.to_str()?.strip_suffix(ending));
+    let name = name.map_or_else(|| input.with_extension(""), PathBuf::from);
+    ANSWER_ENDINGS
+        .into_iter()
+        .map(move |ending| name.with_added_extension(&ending[1..]))
+        .filter(|path| path.is_file())
+}
+
 /// The cases below a folder, in natural order.
 pub fn cases_in(folder: &Path, filter: &CaseFilter) -> Result<Vec<Case>> {
     let mut pairing = Pairing::default();

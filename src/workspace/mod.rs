@@ -13,7 +13,7 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 
-pub use cases::{Case, CaseFilter, cases_in};
+pub use cases::{Case, CaseFilter, answers_beside, cases_in};
 pub use config::{CheckerConfig, Comparison, Config, LanguageConfig, Outside, Tolerance};
 pub use problem::{Location, Problem, Solution};
 pub use store::{Stored, check_name};
