@@ -20,11 +20,8 @@ cargo package --locked --quiet --no-verify --allow-dirty
 tar -xzf target/package/cantor-judge-*.crate -C "$stage" --one-top-level=crate --strip-components=1
 git clone --quiet --bare . "$stage/repository.git"
 
-suites=(limits guards languages cache)
-for suite in "${suites[@]}"; do
-  built=$(cargo test --test "$suite" --no-run 2>&1 | sed -n 's/.*Executable.*(\(.*\))$/\1/p')
-  cp "$built" "$stage/bin/$suite"
-done
+built=$(cargo test --test judge --no-run 2>&1 | sed -n 's/.*Executable.*(\(.*\))$/\1/p')
+cp "$built" "$stage/bin/tests"
 cp target/debug/judge "$stage/bin"
 cp tests/solutions/magic.c "$stage/work/my.c"
 printf '#include "my.c"\n' >"$stage/work/my.cpp"
@@ -39,9 +36,8 @@ as_user() {
     PATH="$stage/rust/bin:/usr/bin:/bin" "$@"
 }
 
-for suite in "${suites[@]}"; do
-  as_user JUDGE_UNDER_TEST="$stage/bin/judge" JUDGE_CACHE_DIR="$stage/cache" "$stage/bin/$suite"
-done
+as_user JUDGE_UNDER_TEST="$stage/bin/judge" JUDGE_CACHE_DIR="$stage/cache" "$stage/bin/tests" \
+  limits:: guards:: isolation:: languages:: cache:: parking::
 
 if ((EUID == 0)); then
   # As in some containers: a user id with no name and no home folder.

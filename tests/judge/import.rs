@@ -1,10 +1,8 @@
 //! `judge import PATH`
 
-mod common;
-
 use std::os::unix::fs::symlink;
 
-use common::{Folder, SUM_C, column};
+use crate::common::*;
 
 const SUM_PY: &str = "print(sum(map(int, input().split())))\n";
 
@@ -232,8 +230,8 @@ fn a_failed_write_leaves_nothing() {
     let folder = package("");
     folder.write("sum/data/secret/big/1.ans", "5".repeat(100_000));
     let mut limited = folder.program("sh");
-    limited.args(["-c", "trap '' XFSZ; ulimit -f 8; exec \"$0\" import sum"]).arg(common::binary());
-    common::Ran::from(limited.output().unwrap())
+    limited.args(["-c", "trap '' XFSZ; ulimit -f 8; exec \"$0\" import sum"]).arg(binary());
+    Ran::from(limited.output().unwrap())
         .exits(2)
         .says("cannot write cases/sum/secret/big/1.ans");
     assert_eq!(folder.list(""), ["sum"]);

@@ -1,9 +1,7 @@
 //! Misbehaving programs get the right verdict, on Linux's own path and on the portable one.
 //! Each of them ends by itself if the judge fails to stop it.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 use serde_json::Value;
 
 const HEADERS: &str = "#include <assert.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include <time.h>\n#include <unistd.h>\n";

@@ -1,8 +1,6 @@
 //! Checkers and interactors in the conventions of testlib and Kattis.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 
 fn with_checker(convention: &str, code: &str) -> Folder {
     let folder =

@@ -1,8 +1,6 @@
 //! `judge bundle`
 
-mod common;
-
-use common::{Folder, SUM_C, column};
+use crate::common::{Folder, SUM_C, column};
 
 /// Bundles a source, and judges the result on problem `sum` in another folder.
 #[track_caller]

@@ -1,8 +1,6 @@
 //! `judge stress` and `judge verify`: finding, shrinking and saving failures, and proofs.
 
-mod common;
-
-use common::{puzzles::*, *};
+use crate::common::{puzzles::*, *};
 use serde_json::Value;
 
 fn counterexample(record: &Value) -> &str {
@@ -187,7 +185,7 @@ fn the_shard_script_retries_a_killed_shard_and_resumes() {
     assert!(folder.program("install").args(["wrapper", "judge"]).status().unwrap().success());
     let sharded = || {
         let mut script = folder.program("bash");
-        script.args(["-c", include_str!("../scripts/shards.sh"), "script", "4", "out"]);
+        script.args(["-c", include_str!("../../scripts/shards.sh"), "script", "4", "out"]);
         script.args(["verify", "flip", "my dir/it's {}.c"]);
         script.env("JUDGE", "./judge").env("HOME", folder.path("")).env("PARALLEL", "-j2");
         Ran::from(script.output().unwrap())

@@ -1,5 +1,4 @@
 //! Runs the real binary in a fresh folder.
-#![allow(dead_code, reason = "each test file uses its own part")]
 
 pub mod puzzles;
 
@@ -47,10 +46,9 @@ pub fn have(programs: &[&str]) -> bool {
 }
 
 /// Ends the test early unless the programs are installed.
-#[macro_export]
 macro_rules! needs {
     ($($program:expr),+) => {
-        if !common::have(&[$($program),+]) {
+        if !$crate::common::have(&[$($program),+]) {
             return;
         }
     };

@@ -1,10 +1,8 @@
 //! Runs the manual: each page's `console` blocks in order, in a fresh folder.
 
-mod common;
-
 use std::{fs, path::Path};
 
-use common::{puzzles::eight, *};
+use crate::common::{puzzles::eight, *};
 
 fn pages() -> Vec<std::path::PathBuf> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));

@@ -1,10 +1,8 @@
 //! `judge run --watch`
 
-mod common;
-
 use std::{fs, process::Child};
 
-use common::*;
+use crate::common::*;
 
 struct Watching(Child);
 

@@ -1,8 +1,6 @@
 //! `judge run`, `check`, `list` and `init`: verdicts, what the user sees, and exit statuses.
 
-mod common;
-
-use common::{puzzles::*, *};
+use crate::common::{puzzles::*, *};
 
 #[test]
 fn a_bare_judge_passes_every_bundled_solver_in_an_empty_folder() {

@@ -1,8 +1,6 @@
 //! Saved results, their reports, merging and `--against`.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 
 const HOSTILE_C: &str = r#"#include <stdio.h>
 int main(){ const char s[] = "\xff\0\x1b[2J</script>]]>|*\n"; fwrite(s, 1, sizeof s - 1, stdout); fwrite(s, 1, sizeof s - 1, stderr); }"#;
@@ -106,9 +104,9 @@ fn against_shows_changed_verdicts_and_what_was_unlike() {
 fn results_of_schema_1_still_open_and_others_are_refused() {
     let folder = Folder::new();
     for (saved, status, words) in [
-        (include_str!("saved/run.json"), 1, "leaves the board"),
-        (include_str!("saved/verify.json"), 0, "Proof complete"),
-        (include_str!("saved/bench.json"), 0, "each query"),
+        (include_str!("../saved/run.json"), 1, "leaves the board"),
+        (include_str!("../saved/verify.json"), 0, "Proof complete"),
+        (include_str!("../saved/bench.json"), 0, "each query"),
     ] {
         let opened = folder
             .write("old.json", saved)

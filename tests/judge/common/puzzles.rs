@@ -3,11 +3,11 @@
 use super::Folder;
 
 pub fn eight(defines: &[&str]) -> String {
-    planted(defines, include_str!("../solutions/eight.c"))
+    planted(defines, include_str!("../../solutions/eight.c"))
 }
 
 pub fn magic(defines: &[&str]) -> String {
-    planted(defines, include_str!("../solutions/magic.c"))
+    planted(defines, include_str!("../../solutions/magic.c"))
 }
 
 fn planted(defines: &[&str], source: &str) -> String {

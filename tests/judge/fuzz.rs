@@ -161,9 +161,9 @@ fn cases_and_outputs_get_an_error_or_a_verdict() {
 #[test]
 fn saved_results_are_refused_or_rendered() {
     let samples = [
-        &include_bytes!("saved/run.json")[..],
-        include_bytes!("saved/verify.json"),
-        include_bytes!("saved/bench.json"),
+        &include_bytes!("../saved/run.json")[..],
+        include_bytes!("../saved/verify.json"),
+        include_bytes!("../saved/bench.json"),
     ];
     let mut random = Random::new(3);
     let mut rendered = 0;

@@ -1,9 +1,7 @@
 //! `judge bench`. The programs here burn set amounts of their own CPU clock, so that what is
 //! asserted does not depend on the machine's speed.
 
-mod common;
-
-use common::{puzzles::*, *};
+use crate::common::{puzzles::*, *};
 
 const BURN: &str = "#include <time.h>\nvoid burn(int ms){ clock_t end = clock() + ms * (CLOCKS_PER_SEC / 1000); while (clock() < end); }\n";
 

@@ -1,11 +1,9 @@
 //! A solution cannot reach past its scratch folder, and nothing outlives the judge.
 #![cfg(target_os = "linux")]
 
-mod common;
-
 use std::{fs, net::TcpListener, os::unix::fs::MetadataExt};
 
-use common::*;
+use crate::common::*;
 use rustix::process::Signal;
 
 const HEADERS: &str = "#define _GNU_SOURCE\n#include <arpa/inet.h>\n#include <fcntl.h>\n#include <signal.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <sys/prctl.h>\n#include <sys/stat.h>\n#include <unistd.h>\n#include <utime.h>\n";

@@ -1,14 +1,12 @@
 //! `judge import --listen`
 
-mod common;
-
 use std::{
     io::{BufRead, BufReader, Read, Write},
     net::{Shutdown, TcpStream},
     process::{Child, ChildStdout},
 };
 
-use common::{Folder, SUM_C, column, signal, wait_until};
+use crate::common::{Folder, SUM_C, column, signal, wait_until};
 use rustix::process::Signal;
 use serde_json::{Value, json};
 

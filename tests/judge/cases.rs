@@ -1,10 +1,8 @@
 //! Cases as people really save them, and `judge add`, `new` and `gen`.
 
-mod common;
-
 use std::{fs, io::Read, os::unix::fs::symlink};
 
-use common::*;
+use crate::common::*;
 
 /// Fails on purpose, so that the record keeps what it was given, with its line ends spelled.
 const ECHO_C: &str = "#include <stdio.h>\nint main(){for(int c;(c=getchar())>=0;)fputc(c=='\\n'?'|':c,stderr);return 1;}";
@@ -174,7 +172,7 @@ fn a_seed_gives_the_same_bytes_as_in_every_release() {
     random_cases().iter().for_each(|case| _ = folder.write(case, ""));
     let mut script = folder.program("bash");
     script
-        .args(["-c", include_str!("../scripts/regenerate_cases.sh"), "script", "."])
+        .args(["-c", include_str!("../../scripts/regenerate_cases.sh"), "script", "."])
         .env("JUDGE", binary());
     Ran::from(script.output().unwrap()).exits(0);
     assert_eq!(random_cases().map(|case| folder.read(&case)), bundled);

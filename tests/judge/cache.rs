@@ -1,10 +1,8 @@
 //! The build cache: never stale, never broken, and bounded.
 
-mod common;
-
 use std::{fs, os::unix::fs::PermissionsExt};
 
-use common::*;
+use crate::common::*;
 use walkdir::WalkDir;
 
 const PRINT_N: &str = "#include <stdio.h>\n#include \"n.h\"\nint main(){printf(\"%d\\n\",N);}";
@@ -183,7 +181,7 @@ fn a_program_that_is_repacked_while_others_run_it_stays_whole_and_cached() {
     }
     let runs: Vec<_> = (0..8).map(|_| folder.command("run sum a.c").spawn().unwrap()).collect();
     for run in runs {
-        let ran = common::Ran::from(run.wait_with_output().unwrap()).exits(0).says("300/300");
+        let ran = Ran::from(run.wait_with_output().unwrap()).exits(0).says("300/300");
         assert!(!ran.stderr.contains("building"), "{}", ran.stderr);
     }
     let inode =

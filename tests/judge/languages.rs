@@ -1,8 +1,6 @@
 //! Contestants' files build and run unedited.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 
 const GBK_COMMENT: &[u8] = b"// \xb0\xcb\xca\xfd\xc2\xeb\r\n";
 const JAVA_BODY: &str = "{ public static void main(String[] x) { java.util.Scanner in = new java.util.Scanner(System.in); System.out.println(in.nextInt() + in.nextInt()); } }";
