@@ -231,9 +231,7 @@ fn a_failed_write_leaves_nothing() {
     folder.write("sum/data/secret/big/1.ans", "5".repeat(100_000));
     let mut limited = folder.program("sh");
     limited.args(["-c", "trap '' XFSZ; ulimit -f 8; exec \"$0\" import sum"]).arg(binary());
-    Ran::from(limited.output().unwrap())
-        .exits(2)
-        .says("cannot write cases/sum/secret/big/1.ans");
+    Ran::from(limited.output().unwrap()).exits(2).says("cannot write cases/sum/secret/big/1.ans");
     assert_eq!(folder.list(""), ["sum"]);
 }
 
