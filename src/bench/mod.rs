@@ -13,11 +13,12 @@ use std::{
 
 use anyhow::{Result, anyhow, bail};
 
+use crate::random::Random;
 use crate::{
     check::Input,
     judge::{Entrant, Harness, Task, Trial, Worker},
-    model::{Bench, CaseResult, Command, Event, Record, Verdict, milliseconds, words},
-    puzzle::{Puzzle, Query, Random},
+    model::{Bench, Body, CaseResult, Event, Record, Verdict, milliseconds, words},
+    puzzle::{Puzzle, Query},
     workspace::{Case, CaseFilter},
 };
 use sampling::{Sample, Series};
@@ -60,7 +61,7 @@ struct Contest<'a> {
 }
 
 pub fn bench(harness: &Harness<'_>, request: &Request) -> Result<Record> {
-    let mut record = Record { bench: Some(Bench::default()), ..harness.record(Command::Bench) };
+    let mut record = harness.record(Body::Bench(Bench::default()));
     let outcome = hold(harness, request, &mut record);
     harness.conclude(record, outcome)
 }

@@ -122,7 +122,7 @@ pub fn sample(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puzzle::Random;
+    use crate::random::Random;
 
     /// Benchmarks two simulated 5 ms programs for two seconds, on a machine with 8% noise, slow
     /// drift and one run in twenty disturbed. Counts the wins of each.

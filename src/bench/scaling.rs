@@ -112,7 +112,7 @@ mod tests {
     fn timings(name: &str, setup_ms: f64, per_query_ms: f64, counts: &[usize]) -> Vec<Timing> {
         let timing = |&count: &usize| {
             let time = setup_ms + per_query_ms * count as f64;
-            let (solution, input_hash) = (name.to_owned(), String::new());
+            let (solution, input_hash) = (name.to_owned(), Default::default());
             Timing {
                 solution,
                 case: None,

@@ -69,7 +69,7 @@ fn outside_each_end(count: usize) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puzzle::Random;
+    use crate::random::Random;
 
     #[test]
     fn the_interval_matches_the_sign_test_tables() {

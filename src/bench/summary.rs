@@ -4,7 +4,7 @@ use super::{
     Contest, WARM_AFTER_MS, Workload, conclusion::conclusion, sampling::Series, scaling::Curve,
     statistics::Estimate,
 };
-use crate::model::{Bench, Comparison, Record, Timing, Verdict, words};
+use crate::model::{Bench, Body, Comparison, Record, Timing, Verdict, words};
 
 /// Fewer runs than this give so wide an interval that the user should be told.
 const FEW_RUNS: usize = 3;
@@ -35,7 +35,7 @@ impl Contest<'_> {
                 "some timings rest on fewer than {FEW_RUNS} runs; --time allows more"
             ));
         }
-        record.bench = Some(bench);
+        record.body = Body::Bench(bench);
         record.results.extend(self.results.into_iter().flatten().flatten());
     }
 

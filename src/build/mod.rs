@@ -26,7 +26,7 @@ pub use program::Program;
 use crate::{
     exec::Cancel,
     files, locked,
-    model::{Event, Listener, short_hash},
+    model::{Event, Fingerprint, Listener},
 };
 use cache::{Cache, Entry, Turns};
 use compile::{Compilation, Compiled};
@@ -60,7 +60,7 @@ pub struct Build {
     pub language: String,
     pub compiler: String,
     pub standard: Option<String>,
-    pub source_hash: String,
+    pub source_hash: Fingerprint,
     pub notes: Vec<String>,
     /// The source and the user's files that it includes.
     pub own_files: Vec<PathBuf>,
@@ -134,7 +134,7 @@ impl Builder {
             language: language.name.clone(),
             compiler: toolchain.version.clone(),
             standard: compilation.pinned_standard.map(str::to_owned),
-            source_hash: short_hash(blake3::hash(text)),
+            source_hash: Fingerprint::of_bytes(text),
             notes: Vec::new(),
             own_files: vec![source.clone()],
         };

@@ -11,7 +11,7 @@ use anyhow::{Result, anyhow};
 use crate::{
     exec,
     files::Content,
-    model::short_hash,
+    model::Fingerprint,
     puzzle::{Puzzle, Query},
 };
 
@@ -48,7 +48,7 @@ impl Input {
     }
 
     /// Fills an empty file, leaves it at its start, and gives the text's hash.
-    pub fn copy_to(&self, file: &File) -> Result<String> {
+    pub fn copy_to(&self, file: &File) -> Result<Fingerprint> {
         let mut source = BufReader::with_capacity(32 << 10, self.text.open()?);
         let mut hasher = blake3::Hasher::new();
         while let chunk @ [_, ..] = source.fill_buf()? {
@@ -57,6 +57,6 @@ impl Input {
             let length = chunk.len();
             source.consume(length);
         }
-        Ok(short_hash(hasher.finalize()))
+        Ok(hasher.finalize().into())
     }
 }

@@ -28,7 +28,7 @@ pub struct Helper {
     pub name: String,
     pub program: Program,
     pub limits: Limits,
-    pub source_hash: String,
+    pub source_hash: crate::model::Fingerprint,
 }
 
 impl Helper {

@@ -12,7 +12,7 @@ use crate::{
     check::Input,
     exec,
     files::{self, Content, LARGEST_CASE},
-    model::{CaseResult, Command},
+    model::{Body, CaseResult},
     workspace::{Workspace, answers_beside},
 };
 
@@ -68,7 +68,7 @@ impl Arguments {
             let mut worker = harness.worker();
             let finding =
                 checker.check(&input, &output, true, &mut worker.helper, &worker.cancel)?;
-            let mut record = harness.record(Command::Check);
+            let mut record = harness.record(Body::Check);
             let case = self.input.file_stem().unwrap_or_default().to_string_lossy();
             record.results.push(CaseResult::new(
                 &task.info.id,

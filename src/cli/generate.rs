@@ -3,10 +3,8 @@
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::{Status, console, fresh_seed, judging::Judging};
-use crate::{
-    puzzle::{Random, Recipe},
-    workspace::Workspace,
-};
+use crate::random::Random;
+use crate::{puzzle::Recipe, workspace::Workspace};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

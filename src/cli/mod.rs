@@ -23,7 +23,11 @@ use std::{ffi::OsString, process::ExitCode};
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::{exec::Cancelled, model::Record, workspace::Workspace};
+use crate::{
+    exec::Cancelled,
+    model::{self, Record},
+    workspace::Workspace,
+};
 
 #[derive(Parser)]
 #[command(
@@ -89,16 +93,15 @@ enum Status {
 
 impl Status {
     fn of(record: &Record) -> Self {
-        match record.ok {
-            _ if record.judging_failed() => Self::CouldNotJudge,
-            true => Self::AsExpected,
-            false => Self::Unexpected,
+        match record.status() {
+            model::Status::Passed => Self::AsExpected,
+            model::Status::NotJudged => Self::CouldNotJudge,
+            _ => Self::Unexpected,
         }
     }
 }
 
 pub fn main() -> ExitCode {
-    crate::exec::look_up_users_in_files_only();
     let cli = Cli::parse_from(with_default_command(std::env::args_os().collect()));
     let status = execute(cli.command).unwrap_or_else(|error| match error.is::<Cancelled>() {
         true => Status::Interrupted,

@@ -88,9 +88,9 @@ pub struct Baseline(Option<Record>);
 impl Baseline {
     pub fn load(path: Option<&Path>, command: Command) -> Result<Self> {
         match path.map(load).transpose()? {
-            Some(earlier) if earlier.command != command => bail!(
+            Some(earlier) if earlier.command() != command => bail!(
                 "--against needs the results of `{command}`, but these are of `{}`",
-                earlier.command
+                earlier.command()
             ),
             earlier => Ok(Self(earlier)),
         }

@@ -152,20 +152,6 @@ pub fn file_of(bytes: &[u8]) -> io::Result<File> {
     Ok(file)
 }
 
-/// Without `HOME`, the home folder is looked up by user id. Beyond `/etc/passwd` that loads
-/// plug-ins, which crash a statically linked program. Call this before any thread starts.
-pub fn look_up_users_in_files_only() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    if std::env::var_os("HOME").is_none_or(|home| home.is_empty()) {
-        use std::ffi::{c_char, c_int};
-        unsafe extern "C" {
-            fn __nss_configure_lookup(database: *const c_char, services: *const c_char) -> c_int;
-        }
-        // SAFETY: it is declared as in `nss.h`, and gets NUL-terminated strings that live forever.
-        unsafe { __nss_configure_lookup(c"passwd".as_ptr(), c"files".as_ptr()) };
-    }
-}
-
 /// Every built program stays open while it is in use, and a large workspace has many.
 pub fn allow_many_open_files() {
     use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};

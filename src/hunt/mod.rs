@@ -23,9 +23,7 @@ use crate::{
     files,
     judge::{Entrant, Harness, Task, Trial},
     locked,
-    model::{
-        CaseResult, Command, Counterexample, Expected, Finding, Hunt, Record, Verdict, short_hash,
-    },
+    model::{CaseResult, Counterexample, Expected, Finding, Record, Verdict, short_hash},
 };
 
 pub struct Target<'a> {
@@ -112,7 +110,7 @@ impl<'a> Chase<'a> {
     ) -> Result<()> {
         let caught = locked(&self.score).caught.take();
         let Score { checked, slowest_ms, most_memory_kib, .. } = *locked(&self.score);
-        let hunt = record.hunt.get_or_insert_with(Hunt::default);
+        let mut hunt = record.hunt().cloned().unwrap_or_default();
         hunt.checked += checked;
         let Some((_, mut catch)) = caught else {
             let summary = CaseResult::new(
@@ -126,6 +124,7 @@ impl<'a> Chase<'a> {
                 memory_kib: most_memory_kib,
                 ..summary
             }));
+            record.hunt_mut().into_iter().for_each(|own| own.clone_from(&hunt));
             return Ok(());
         };
         hunt.checked += catch.result.query.unwrap_or(1) as u64;
@@ -137,7 +136,7 @@ impl<'a> Chase<'a> {
         let shrunk = shrink(&mut catch);
         let text = catch.input.text.read()?;
         let answer = catch.input.answer.as_ref().map(files::Content::read).transpose()?;
-        let name = format!("{}-{}", record.command, &short_hash(blake3::hash(&text))[..8]);
+        let name = format!("{}-{}", record.command(), &short_hash(blake3::hash(&text))[..8]);
         let mut path = None;
         match self.task.problem.store_case(&name, true, &text, answer.as_deref()) {
             Ok(stored) => {
@@ -151,7 +150,10 @@ impl<'a> Chase<'a> {
             input: String::from_utf8_lossy(&text).into_owned(),
             path,
             flaky,
+            solution: self.entrant.info.name.clone(),
+            guessed: false,
         });
+        record.hunt_mut().into_iter().for_each(|own| own.clone_from(&hunt));
         record.results.push(catch.result);
         if matches!(shrunk, Ok(Repeats::ButTimeRanOut)) {
             record.notes.push("shrinking ran out of time; --shrink-time gives it more".into());
@@ -165,8 +167,4 @@ enum Repeats {
     Yes,
     ButTimeRanOut,
     No,
-}
-
-fn new_record(harness: &Harness<'_>, command: Command, seed: Option<u64>) -> Record {
-    Record { hunt: Some(Hunt { seed, ..Hunt::default() }), ..harness.record(command) }
 }

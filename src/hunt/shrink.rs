@@ -5,13 +5,14 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::{Catch, Chase, Repeats, reduce::reduce};
+use crate::random::Random;
 use crate::{
     check::Input,
     exec::Cancelled,
     judge::{Worker, growth_hint},
     locked,
     model::{Event, Verdict},
-    puzzle::{Puzzle, Query, Random},
+    puzzle::{Puzzle, Query},
 };
 
 /// A run that takes this many times longer than any that passed is taken for a hang. The

@@ -7,12 +7,13 @@ use std::{
 
 use anyhow::{Result, bail};
 
-use super::{Chase, Target, generated::Generator, new_record};
+use super::{Chase, Target, generated::Generator};
+use crate::random::Random;
 use crate::{
     check::Input,
     judge::Harness,
-    model::{Command, Event, Record},
-    puzzle::{Puzzle, Query, Random},
+    model::{Body, Event, Hunt, Record},
+    puzzle::{Puzzle, Query},
 };
 
 /// The first random inputs are small, so that a common mistake needs little shrinking.
@@ -24,7 +25,7 @@ pub fn stress(
     seed: u64,
     time: Duration,
 ) -> Result<Record> {
-    let mut record = new_record(harness, Command::Stress, Some(seed));
+    let mut record = harness.record(Body::Stress(Hunt { seed: Some(seed), ..Hunt::default() }));
     let outcome = hunt(harness, target, seed, time, &mut record);
     harness.conclude(record, outcome)
 }

@@ -8,14 +8,14 @@ use std::{
 
 use anyhow::{Context, Result, anyhow};
 
-use super::{Chase, Target, batches::Batches, new_record};
+use super::{Chase, Target, batches::Batches};
 use crate::{
     build::cache,
     check::Input,
     files,
     judge::Harness,
     locked,
-    model::{Command, Coverage, Event, Record, Shard, words},
+    model::{Body, Event, Proof, Record, Shard, words},
 };
 
 /// How much work a kill can lose.
@@ -27,12 +27,10 @@ pub fn verify(
     shard: Option<Shard>,
     restart: bool,
 ) -> Result<Record> {
-    let mut record = new_record(harness, Command::Verify, None);
+    let mut record = harness.record(Body::Verify(Proof::default()));
     record.shards.extend(shard);
     let outcome = prove(harness, target, shard.unwrap_or(Shard::WHOLE), restart, &mut record);
-    let mut record = harness.conclude(record, outcome)?;
-    record.settle_proof();
-    Ok(record)
+    harness.conclude(record, outcome)
 }
 
 fn prove(
@@ -50,7 +48,7 @@ fn prove(
     let (mut queries, covers) = puzzle
         .every_query()
         .map_err(|cause| anyhow!("{id} is too large to verify: {cause}; try `judge stress`"))?;
-    record.coverage = Some(Coverage { complete: false, states: queries.len() as u64, covers });
+    record.body = Body::Verify(Proof { states: queries.len() as u64, covers, ..Proof::default() });
     let mut places = 0..;
     queries.retain(|_| places.next().is_some_and(|place| shard.holds(place)));
     let Some(chase) = Chase::begin(harness, &task, target, record)? else { return Ok(()) };

@@ -61,6 +61,7 @@ impl Harness<'_> {
             language: settings.language.as_deref(),
             standards: &standards,
             sanitize: settings.sanitize,
+            ..build::Options::default()
         };
         let build = self.build(&solution.location, options, cancel)?;
         let own = languages()
@@ -98,6 +99,7 @@ impl Harness<'_> {
                 words::shell_word(&argument),
                 settings.as_flags
             ),
+            ..SolutionInfo::default()
         };
         Ok(Entrant {
             info,

@@ -25,7 +25,7 @@ pub use trial::Trial;
 use crate::{
     build::Builder,
     exec::{self, Cancel},
-    model::{Command, Listener, Machine, Record},
+    model::{Body, Command, Listener, Machine, Record},
     workspace::Workspace,
 };
 
@@ -76,7 +76,7 @@ impl<'a> Harness<'a> {
     }
 
     /// An empty record, with what the user should know of this machine.
-    pub fn record(&self, command: Command) -> Record {
+    pub fn record(&self, body: Body) -> Record {
         let system = rustix::system::uname();
         let machine = Machine {
             system: [system.sysname(), system.release(), system.machine()]
@@ -85,7 +85,8 @@ impl<'a> Harness<'a> {
             processor: exec::processor_name().unwrap_or_default(),
             cores: cores(),
         };
-        let mut record = Record::new(command, machine);
+        let mut record = Record::new(body, machine);
+        let command = record.command();
         record.notes.extend(
             exec::missing_guards().filter(|_| command != Command::Check).map(str::to_owned),
         );

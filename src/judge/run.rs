@@ -12,9 +12,8 @@ use anyhow::{Result, bail};
 
 use super::{Entrant, Harness, Task, Trial, growth_hint};
 use crate::{
-    build::cache,
     files, locked,
-    model::{CaseResult, Command, Event, Record, Shard, Verdict},
+    model::{Body, CaseResult, Event, Fingerprint, Record, Shard, Verdict},
     workspace::{Case, CaseFilter, Solution},
 };
 
@@ -46,7 +45,7 @@ struct Contender<'a> {
 }
 
 pub fn run(harness: &Harness<'_>, selection: &Selection) -> Result<Record> {
-    let mut record = harness.record(Command::Run);
+    let mut record = harness.record(Body::Run);
     record.shards.extend(selection.shard);
     record.partial = !selection.cases.is_empty();
     let outcome = gather(harness, selection, &mut record)
@@ -80,7 +79,8 @@ fn gather(harness: &Harness<'_>, selection: &Selection, record: &mut Record) -> 
         let mut task = harness.task(problem)?;
         harness.validate(&task, &cases)?;
         task.info.cases = cases.len();
-        task.info.cases_hash = cache::key(cases.iter().map(|case| &case.name).collect::<Vec<_>>());
+        task.info.cases_hash =
+            Fingerprint::of("cases", &cases.iter().map(|case| &case.name).collect::<Vec<_>>());
         record.problems.push(task.info.clone());
         suites.push(Suite { task, cases, solutions });
     }

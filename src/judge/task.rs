@@ -6,13 +6,13 @@ use anyhow::{Result, anyhow};
 
 use super::Harness;
 use crate::{
-    build::{self, Build, cache},
+    build::{self, Build},
     check::{
         Checker, Convention, Helper, Input, Referee,
         text::{Rule, Spacing},
     },
     exec::Cancel,
-    model::{Event, Limits, ProblemInfo, Verdict},
+    model::{Event, Fingerprint, Limits, ProblemInfo, Verdict},
     puzzle::Puzzle,
     workspace::{Case, CheckerConfig, Location, Outside, Problem, bundled},
 };
@@ -116,9 +116,9 @@ impl Harness<'_> {
             limits: config
                 .limits()
                 .overridden(self.settings.time_limit, self.settings.memory_limit),
-            hash: cache::key((&config.checker, referees)),
+            hash: Fingerprint::of("checker", &format!("{:?}", (&config.checker, referees))),
             cases: 0,
-            cases_hash: String::new(),
+            cases_hash: Fingerprint::default(),
             puzzle: config.puzzle().map(|puzzle| puzzle.view()),
         };
         Ok(Task { problem, checker, interactor, validator, info })

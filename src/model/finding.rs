@@ -44,6 +44,24 @@ pub struct Detail {
     /// The end of an interactive run: `> ` lines went to the solution, `< ` lines came from it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub transcript: Option<String>,
+    /// A short input whole, and of a long one the part that bears on the failure.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<Excerpt>,
+    /// What the solution printed, where no `diff` or `replay` shows it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<Excerpt>,
+    /// The user's line at which a checking build stopped, and why.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub crash: Option<String>,
+}
+
+/// Some lines of a text.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Excerpt {
+    pub text: String,
+    /// The number, from 1, of the first of them.
+    pub first_line: usize,
+    pub total_lines: usize,
 }
 
 /// One query and the solution's answer to it. A board is its tiles in input order, spaced.

@@ -2,22 +2,27 @@
 
 mod event;
 mod finding;
+mod fingerprint;
+mod hunt;
 mod limits;
 mod record;
 mod shard;
+mod status;
 mod tally;
 mod timing;
 mod verdict;
 pub mod words;
 
 pub use event::{Event, Listener};
-pub use finding::{Detail, Diff, Finding, MoveView, PuzzleView, Replay};
+pub use finding::{Detail, Diff, Excerpt, Finding, MoveView, PuzzleView, Replay};
+pub use fingerprint::Fingerprint;
+pub use hunt::{Counterexample, Hunt, Proof};
 pub use limits::{Limits, parse_size, parse_time};
 pub use record::{
-    CaseResult, Change, Command, Counterexample, Coverage, Hunt, Machine, ProblemInfo, Record,
-    SCHEMA, SolutionInfo,
+    Body, CaseResult, Change, Command, Machine, ProblemInfo, Record, SCHEMA, SolutionInfo,
 };
 pub use shard::Shard;
+pub use status::Status;
 pub use tally::Tally;
 pub use timing::{Bench, Comparison, Crossing, Scaling, Timing};
 pub use verdict::{Expected, Verdict};

@@ -4,7 +4,10 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bench, Detail, Expected, Finding, Limits, PuzzleView, Shard, Tally, Verdict};
+use super::{
+    Bench, Detail, Expected, Finding, Fingerprint, Hunt, Limits, Proof, PuzzleView, Shard, Tally,
+    Verdict,
+};
 
 pub const SCHEMA: u32 = 1;
 
@@ -27,10 +30,15 @@ impl std::fmt::Display for Command {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Record {
     pub schema: u32,
-    pub command: Command,
+    #[serde(flatten)]
+    pub body: Body,
+    /// Set by `settled`.
     pub ok: bool,
     #[serde(default)]
     pub version: String,
+    /// How its fingerprints were made. Those of different schemes cannot be compared.
+    #[serde(default)]
+    pub fingerprint_scheme: u32,
     #[serde(default)]
     pub machine: Machine,
     #[serde(default)]
@@ -46,17 +54,31 @@ pub struct Record {
     #[serde(default)]
     pub solutions: Vec<SolutionInfo>,
     pub results: Vec<CaseResult>,
-    #[serde(flatten)]
-    pub hunt: Option<Hunt>,
-    #[serde(flatten)]
-    pub coverage: Option<Coverage>,
-    #[serde(flatten)]
-    pub bench: Option<Bench>,
+    /// The format from which inputs were made, as `--input` takes it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input_format: Option<String>,
     /// How this differs from the record given to `--against`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub changes: Option<Vec<Change>>,
     #[serde(default)]
     pub notes: Vec<String>,
+    /// Why some problems could not be judged, while the others were.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub errors: Vec<String>,
+    /// It stands for a whole job, so a missing shard counts against it.
+    #[serde(skip)]
+    pub is_merged: bool,
+}
+
+/// What each command adds to a record.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "command", rename_all = "lowercase")]
+pub enum Body {
+    Run,
+    Check,
+    Stress(Hunt),
+    Verify(Proof),
+    Bench(Bench),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -66,33 +88,46 @@ pub struct Machine {
     pub cores: usize,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ProblemInfo {
     pub id: String,
     pub title: Option<String>,
     pub limits: Limits,
     /// Of all that decides a verdict, limits aside.
-    pub hash: String,
-    /// The number of cases selected, over all shards, and a hash of their names.
+    pub hash: Fingerprint,
+    /// The number of cases selected, over all shards.
     pub cases: usize,
-    pub cases_hash: String,
+    /// Of their names, inputs and answers.
+    pub cases_hash: Fingerprint,
     pub puzzle: Option<PuzzleView>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SolutionInfo {
     pub problem: String,
     pub name: String,
     pub language: String,
     pub compiler: String,
     pub standard: Option<String>,
-    /// Of the source and the user's own files that it includes.
-    pub source_hash: String,
+    /// Of the source and the user's own files that it reads.
+    pub source_hash: Fingerprint,
+    /// Of all that decides what the program does: those files, the compiler and its flags.
+    #[serde(default)]
+    pub program_hash: Fingerprint,
+    /// The online judge as which it was built and judged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub site: Option<String>,
+    /// Whose it is, in a class.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub person: Option<String>,
     /// With the language's allowance and `--time-scale` applied.
     pub limits: Limits,
     pub expected: Expected,
     /// What the build had to do that the user should know.
     pub notes: Vec<String>,
+    /// The compiler's warnings of the kinds that often explain a failure.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
     /// The command that judges it again, ready for `--case`.
     pub rerun: String,
 }
@@ -118,7 +153,12 @@ pub struct CaseResult {
     pub query: Option<usize>,
     pub message: Option<String>,
     pub hint: Option<String>,
-    pub input_hash: Option<String>,
+    pub input_hash: Option<Fingerprint>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer_hash: Option<Fingerprint>,
+    /// `--changed` took it from an earlier run.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reused: bool,
     pub detail: Option<Box<Detail>>,
 }
 
@@ -139,33 +179,6 @@ impl CaseResult {
     }
 }
 
-/// What `stress` and `verify` add.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Hunt {
-    pub checked: u64,
-    pub counterexample: Option<Counterexample>,
-    pub seed: Option<u64>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Counterexample {
-    pub input: String,
-    /// None if it could not be saved.
-    pub path: Option<String>,
-    /// The failure did not repeat, so the input is whole.
-    pub flaky: bool,
-}
-
-/// What `verify` adds.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Coverage {
-    pub complete: bool,
-    /// The number of queries in the whole proof, over all shards.
-    pub states: u64,
-    /// Those queries, in words.
-    pub covers: String,
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Change {
     pub problem: String,
@@ -179,10 +192,10 @@ pub struct Change {
 }
 
 impl Record {
-    pub fn new(command: Command, machine: Machine) -> Self {
+    pub fn new(body: Body, machine: Machine) -> Self {
         Self {
             schema: SCHEMA,
-            command,
+            body,
             ok: false,
             version: env!("CARGO_PKG_VERSION").to_owned(),
             machine,
@@ -192,11 +205,43 @@ impl Record {
             problems: Vec::new(),
             solutions: Vec::new(),
             results: Vec::new(),
-            hunt: None,
-            coverage: None,
-            bench: None,
+            input_format: None,
+            fingerprint_scheme: Fingerprint::SCHEME,
+            errors: Vec::new(),
+            is_merged: false,
             changes: None,
             notes: Vec::new(),
+        }
+    }
+
+    pub fn command(&self) -> Command {
+        match self.body {
+            Body::Run => Command::Run,
+            Body::Check => Command::Check,
+            Body::Stress(_) => Command::Stress,
+            Body::Verify(_) => Command::Verify,
+            Body::Bench(_) => Command::Bench,
+        }
+    }
+
+    pub fn hunt(&self) -> Option<&Hunt> {
+        match &self.body {
+            Body::Stress(hunt) | Body::Verify(Proof { hunt, .. }) => Some(hunt),
+            _ => None,
+        }
+    }
+
+    pub fn hunt_mut(&mut self) -> Option<&mut Hunt> {
+        match &mut self.body {
+            Body::Stress(hunt) | Body::Verify(Proof { hunt, .. }) => Some(hunt),
+            _ => None,
+        }
+    }
+
+    pub fn bench(&self) -> Option<&Bench> {
+        match &self.body {
+            Body::Bench(bench) => Some(bench),
+            _ => None,
         }
     }
 
@@ -221,40 +266,5 @@ impl Record {
         let present: std::collections::HashSet<_> = self.shards.iter().map(|s| s.number).collect();
         let missing = (1..=count).filter(|number| !present.contains(number));
         missing.map(|number| Shard { number, count }).collect()
-    }
-
-    /// Whether a solution that is meant to fail saw every case and passed them all.
-    pub fn escaped_failure(&self, tally: &Tally<'_>) -> bool {
-        tally.expected().demands_failure()
-            && tally.verdict() == Verdict::AC
-            && self.command == Command::Run
-            && !(self.partial || self.interrupted)
-            && self.missing_shards().is_empty()
-    }
-
-    pub fn meets_expectation(&self, tally: &Tally<'_>) -> bool {
-        tally.unexpected().next().is_none() && !self.escaped_failure(tally)
-    }
-
-    pub fn judging_failed(&self) -> bool {
-        self.results.iter().any(|result| result.verdict == Verdict::JE)
-    }
-
-    /// A proof is complete when every state has been judged, and none failed.
-    pub fn settle_proof(&mut self) {
-        let checked = self.hunt.as_ref().map_or(0, |hunt| hunt.checked);
-        let is_sound = self.ok && self.missing_shards().is_empty();
-        if let Some(coverage) = &mut self.coverage {
-            coverage.complete = is_sound && checked == coverage.states;
-        }
-    }
-
-    /// Works out `ok` from the rest.
-    pub fn settled(mut self) -> Self {
-        let slower = self.command == Command::Bench
-            && self.changes.iter().flatten().any(|change| change.regression);
-        self.ok = !(self.interrupted || slower || self.judging_failed())
-            && self.tallies().iter().all(|tally| self.meets_expectation(tally));
-        self
     }
 }

@@ -25,7 +25,7 @@ pub struct Timing {
     pub wall_ms: f64,
     pub memory_kib: u64,
     pub runs: usize,
-    pub input_hash: String,
+    pub input_hash: super::Fingerprint,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -10,7 +10,6 @@ mod generate;
 mod group;
 mod input;
 mod moves;
-mod random;
 mod search;
 mod states;
 #[cfg(test)]
@@ -26,7 +25,6 @@ pub use definition::{Definition, Require};
 pub use generate::Recipe;
 pub use input::{InputError, MOST_QUERIES};
 pub use moves::{Stop, Walk};
-pub use random::Random;
 
 use crate::model::PuzzleView;
 use distances::Distances;

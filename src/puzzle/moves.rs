@@ -1,7 +1,8 @@
 //! The two kinds of move: sliding a blank on a grid, and permuting the cells.
 
-use super::{Board, Query, Random, board::MOST_CELLS, group::Group};
+use super::{Board, Query, board::MOST_CELLS, group::Group};
 use crate::model::MoveView;
+use crate::random::Random;
 
 const NONE: u8 = u8::MAX;
 

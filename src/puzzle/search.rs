@@ -1,9 +1,10 @@
 //! Bounded searches for spaces too large for a table.
 
 use super::{
-    Board, Random,
+    Board,
     moves::{Moves, State},
 };
+use crate::random::Random;
 
 /// A failure's report waits for this search, so it gives up after a few tens of milliseconds.
 const MOST_NODES: usize = 600_000;

@@ -1,7 +1,8 @@
 //! Every query of a small puzzle, for a proof.
 
-use super::{Board, MOST_TABLED_STATES, Puzzle, Query, Random, definition::Given};
+use super::{Board, MOST_TABLED_STATES, Puzzle, Query, definition::Given};
 use crate::model::words::grouped;
+use crate::random::Random;
 
 /// Shards and resumed proofs rely on the order, so it is the same in every run.
 const ORDER_SEED: u64 = 0;

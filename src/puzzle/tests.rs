@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use proptest::prelude::*;
 
 use super::{testing::*, *};
+use crate::random::Random;
 
 type Tiles = Vec<u8>;
 

@@ -50,7 +50,7 @@ pub fn compare(mut record: Record, earlier: &Record) -> Record {
     let mut unlike = Unlike::default();
     let mut changes = verdict_changes(&record, earlier, &mut unlike);
     if let (Some(now), Some(before), Some(problem)) =
-        (&record.bench, &earlier.bench, record.problems.first())
+        (record.bench(), earlier.bench(), record.problems.first())
     {
         unlike = Unlike::default();
         let same_problem = earlier.problems.first().is_some_and(|before| before.id == problem.id);

@@ -5,7 +5,7 @@ use std::io::Write;
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 
-use crate::model::{Command, Record, SCHEMA};
+use crate::model::{Body, Record, SCHEMA};
 
 pub const LARGEST_RECORD: u64 = 1 << 30;
 
@@ -35,16 +35,8 @@ pub fn read(text: &[u8]) -> Result<Record> {
         bail!("it has schema {schema}, and this judge reads schema {SCHEMA}: {advice}");
     }
     let record = record.context(DAMAGED)?;
-    let has_its_parts = match record.command {
-        Command::Run | Command::Check => true,
-        Command::Stress => record.hunt.is_some(),
-        Command::Verify => {
-            record.hunt.is_some() && (record.coverage.is_some() || record.interrupted)
-        }
-        Command::Bench => record.bench.is_some(),
-    };
-    if !has_its_parts {
-        bail!("{DAMAGED}: the fields that `{}` adds are missing or malformed", record.command);
+    if matches!(&record.body, Body::Verify(proof) if proof.states == 0 && !record.interrupted) {
+        bail!("{DAMAGED}: the fields that `verify` adds are missing");
     }
     Ok(record)
 }

@@ -23,7 +23,7 @@ fn failed(kind: NonSuccessKind, label: &str, message: &str) -> TestCaseStatus {
 }
 
 pub fn write(record: &Record, sink: &mut dyn Write) -> Result<()> {
-    let mut report = Report::new(format!("judge {}", record.command));
+    let mut report = Report::new(format!("judge {}", record.command()));
     let mut any_failed = false;
     for tally in record.tallies() {
         let name = text(&format!("{}/{}", tally.problem, tally.solution));
@@ -40,7 +40,7 @@ pub fn write(record: &Record, sink: &mut dyn Write) -> Result<()> {
                 false => failed(kind, &result.verdict.to_string(), &description(result)),
             };
             let mut case = TestCase::new(
-                text(result.case.as_deref().unwrap_or(&record.command.to_string())),
+                text(result.case.as_deref().unwrap_or(&record.command().to_string())),
                 status,
             );
             case.set_classname(&name).set_time(

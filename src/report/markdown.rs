@@ -14,11 +14,11 @@ pub fn write(record: &Record, sink: &mut dyn Write) -> Result<()> {
         blocks.push(format!("### {}", escaped(group[0].problem)));
         let listed: Vec<_> = group
             .iter()
-            .filter(|tally| record.bench.is_none() || tally.unexpected().next().is_some())
+            .filter(|tally| record.bench().is_none() || tally.unexpected().next().is_some())
             .collect();
         blocks.extend(table(&tables::verdicts(record, listed.into_iter())));
     }
-    match &record.bench {
+    match record.bench() {
         Some(bench) => {
             blocks.push(escaped(&bench.conclusion));
             blocks

@@ -19,7 +19,7 @@ pub fn merge(mut records: Vec<(String, Record)>) -> Result<Record> {
         agree(&whole, &part)
             .with_context(|| format!("{name} and {first_name} do not belong together"))?;
         let repeated = part.shards.iter().filter(|shard| shards.contains(&shard.number)).count();
-        if repeated > 0 || (part.shards.is_empty() && whole.command == Command::Verify) {
+        if repeated > 0 || (part.shards.is_empty() && whole.command() == Command::Verify) {
             ensure!(
                 repeated == part.shards.len(),
                 "{name} holds some shards that another file has too, and some that none has"
@@ -39,26 +39,24 @@ pub fn merge(mut records: Vec<(String, Record)>) -> Result<Record> {
     if is_joined {
         put_in_order(&mut whole);
     }
-    let mut whole = whole.settled();
-    whole.ok &= whole.missing_shards().is_empty();
-    whole.settle_proof();
-    Ok(whole)
+    whole.is_merged = true;
+    Ok(whole.settled())
 }
 
 fn agree(whole: &Record, part: &Record) -> Result<()> {
     ensure!(
-        whole.command == part.command,
+        whole.command() == part.command(),
         "one is from `{}` and the other from `{}`",
-        part.command,
-        whole.command
+        part.command(),
+        whole.command()
     );
     ensure!(
-        whole.command != Command::Bench,
+        whole.command() != Command::Bench,
         "timings from separate benchmarks cannot be merged; `bench --against` compares them"
     );
     let split = |record: &Record| record.shards.first().map(|shard| shard.count);
     ensure!(split(whole) == split(part), "they are split into different numbers of shards");
-    let is_one_job = split(whole).is_some() || whole.hunt.is_some();
+    let is_one_job = split(whole).is_some() || whole.hunt().is_some();
     ensure!(
         split(whole).is_none() || whole.version == part.version,
         "their shards come from different versions of judge"
@@ -97,6 +95,7 @@ fn agree(whole: &Record, part: &Record) -> Result<()> {
 }
 
 fn absorb(whole: &mut Record, part: Record, is_repeat: bool) {
+    let hunt = part.hunt().cloned();
     whole.interrupted |= part.interrupted;
     whole.partial |= part.partial;
     whole.shards.extend(part.shards.iter().filter(|_| !is_repeat));
@@ -116,7 +115,7 @@ fn absorb(whole: &mut Record, part: Record, is_repeat: bool) {
             .filter(|theirs| !solutions.contains(&(theirs.problem.clone(), theirs.name.clone()))),
     );
     whole.results.extend(part.results);
-    if let (Some(ours), Some(theirs)) = (&mut whole.hunt, part.hunt) {
+    if let (Some(ours), Some(theirs)) = (whole.hunt_mut(), hunt) {
         ours.checked = ours.checked.saturating_add(if is_repeat { 0 } else { theirs.checked });
         ours.counterexample = ours.counterexample.take().or(theirs.counterexample);
     }
@@ -131,7 +130,7 @@ fn put_in_order(record: &mut Record) {
     record.solutions.sort_by(|first, second| natural(&first.problem, &second.problem));
     let mut seen = HashSet::new();
     record.notes.retain(|note| seen.insert(note.clone()));
-    if record.command != Command::Run {
+    if record.command() != Command::Run {
         return;
     }
     let places: HashMap<_, _> =

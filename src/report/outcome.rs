@@ -1,7 +1,7 @@
 //! A record's outcome, in one line.
 
 use crate::model::{
-    Command, Record, Shard,
+    Body, Command, Record, Shard, Status,
     words::{counted, grouped},
 };
 
@@ -10,7 +10,7 @@ const MOST_SHARDS_NAMED: usize = 8;
 pub fn outcome(record: &Record) -> String {
     let tallies = record.tallies();
     let failing = tallies.iter().filter(|tally| !record.meets_expectation(tally)).count();
-    let hunt = record.hunt.clone().unwrap_or_default();
+    let hunt = record.hunt().cloned().unwrap_or_default();
     let unit = if record.problems.iter().any(|problem| problem.puzzle.is_some()) {
         "query"
     } else {
@@ -21,8 +21,8 @@ pub fn outcome(record: &Record) -> String {
         hunt.seed.map(|seed| format!(" (seed {seed})")).unwrap_or_default(),
     );
     let runs = counted(record.results.len(), "run");
-    let mut line = match (record.command, &record.coverage) {
-        _ if record.judging_failed() => {
+    let mut line = match (record.command(), &record.body) {
+        _ if record.status() == Status::NotJudged => {
             "The judging itself failed (JE), so there is no verdict to trust.".to_owned()
         }
         (Command::Check, _) => record
@@ -42,10 +42,10 @@ pub fn outcome(record: &Record) -> String {
             grouped(failing),
             counted(tallies.len(), "solution")
         ),
-        (Command::Verify, Some(coverage)) if coverage.complete => {
+        (Command::Verify, Body::Verify(coverage)) if coverage.complete => {
             format!("Proof complete: right on {} ({checked}).", coverage.covers)
         }
-        (Command::Verify, Some(coverage)) => {
+        (Command::Verify, Body::Verify(coverage)) => {
             format!(
                 "No failure in {} of {} queries; the proof of {} is not complete.",
                 grouped(hunt.checked),

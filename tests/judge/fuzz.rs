@@ -4,7 +4,8 @@
 use cantor_judge::{
     check::{replay, text},
     files::Content,
-    puzzle::{Puzzle, Random, Recipe},
+    puzzle::{Puzzle, Recipe},
+    random::Random,
     report::{self, html, json, junit, markdown, terminal},
     workspace::{Config, bundled},
     yaml,

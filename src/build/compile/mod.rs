@@ -24,7 +24,7 @@ use crate::build::{
 };
 use crate::{
     exec::Cancel,
-    model::{Listener, short_hash},
+    model::{Fingerprint, Listener},
 };
 
 use attempt::Attempt;
@@ -38,7 +38,7 @@ pub struct Facts {
     pub standard: Option<String>,
     pub main_class: String,
     pub notes: Vec<String>,
-    pub source_hash: String,
+    pub source_hash: Fingerprint,
     /// The user's own files that went in, the source among them.
     pub own_files: Vec<OsString>,
 }
@@ -269,7 +269,7 @@ impl Compilation<'_> {
             standard: standard.map(|standard| standard.name.clone()),
             main_class: attempt.staged.main_class,
             notes: attempt.staged.notes,
-            source_hash: short_hash(hasher.finalize()),
+            source_hash: hasher.finalize().into(),
             own_files,
         };
         Ok(Compiled::Built(self.cache.publish(&key, attempt.draft, &sources, facts)?))

@@ -1,12 +1,13 @@
 use proptest::prelude::*;
 
 use super::check;
+use crate::random::Random;
 use crate::{
     model::{
         Finding,
         Verdict::{self, *},
     },
-    puzzle::{Puzzle, Random, testing::*},
+    puzzle::{Puzzle, testing::*},
 };
 
 const SAMPLE: &str = "23415x768\n";

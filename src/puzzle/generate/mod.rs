@@ -1,7 +1,8 @@
 //! Valid queries for any puzzle: random ones, ones at an exact depth, and edge cases.
 
-use super::{Board, Puzzle, Query, Random, definition::Given, moves::State, search};
+use super::{Board, Puzzle, Query, definition::Given, moves::State, search};
 use crate::model::words::grouped;
+use crate::random::Random;
 
 /// What to generate. With neither `depth` nor `unsolvable`, every valid query is as likely.
 #[derive(Clone, Copy, Default)]

@@ -1,6 +1,9 @@
 use std::collections::HashSet;
 
-use crate::puzzle::{Puzzle, Random, Recipe, testing::*};
+use crate::{
+    puzzle::{Puzzle, Recipe, testing::*},
+    random::Random,
+};
 
 fn generated(
     puzzle: &Puzzle,

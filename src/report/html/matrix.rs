@@ -62,7 +62,7 @@ pub fn view(record: &Record, tallies: &[Tally<'_>], failures: &Failures) -> Valu
                     failures.place_of(result),
                 ]);
             }
-            let rerunnable = tally.info.filter(|_| record.command != Command::Bench);
+            let rerunnable = tally.info.filter(|_| record.command() != Command::Bench);
             solutions.push(json!({
                 "name": tally.solution,
                 "summary": table::row(row),

@@ -13,7 +13,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::{outcome::outcome, tables};
-use crate::model::{Command, Record, short_hash, words};
+use crate::model::{Command, Record, Status, short_hash, words};
 
 const LONGEST_TEXT: usize = 8 << 10;
 const MOST_NOTES: usize = 50;
@@ -46,7 +46,7 @@ pub fn write(record: &Record, sink: &mut dyn Write) -> Result<()> {
         include_str!("page/page.html"),
         // No record can hold its own hash, and the same record still gives the same page.
         nonce = short_hash(blake3::hash(data.as_bytes())),
-        command = record.command,
+        command = record.command(),
         outcome = outcome.replace('&', "&amp;").replace('<', "&lt;"),
         style = STYLES.concat(),
         data = data,
@@ -73,29 +73,26 @@ fn report(record: &Record) -> Value {
         notes.push(format!("and {}", words::counted(hidden, "more note")));
     }
     json!({
-        "command": record.command,
+        "command": record.command(),
         "status": status(record),
         "outcome": outcome(record),
         "facts": facts(record),
         "notes": notes,
         "changes": changes,
-        "counterexample": record.hunt.as_ref().and_then(|hunt| hunt.counterexample.as_ref()),
-        "bench": record.bench.as_ref().map(|timed| bench::view(record, timed)),
+        "counterexample": record.hunt().and_then(|hunt| hunt.counterexample.as_ref()),
+        "bench": record.bench().map(|timed| bench::view(record, timed)),
         "matrix": matrix::view(record, &tallies, &failures),
         "failures": failures,
     })
 }
 
 fn status(record: &Record) -> &'static str {
-    match record.ok {
-        true => "passed",
-        false if record.judging_failed() => "not judged",
-        false if record.interrupted => "interrupted",
-        false if record.missing_shards().is_empty() => "failed",
-        false if record.tallies().iter().all(|tally| record.meets_expectation(tally)) => {
-            "incomplete"
-        }
-        false => "failed",
+    match record.status() {
+        Status::Passed => "passed",
+        Status::Failed => "failed",
+        Status::NotJudged => "not judged",
+        Status::Interrupted => "interrupted",
+        Status::Incomplete => "incomplete",
     }
 }
 
@@ -108,7 +105,7 @@ fn facts(record: &Record) -> Vec<String> {
             words::counted(shard.count, "shard")
         )
     });
-    let is_partial = record.partial && record.command == Command::Run;
+    let is_partial = record.partial && record.command() == Command::Run;
     let facts = [
         shards,
         is_partial.then(|| "some cases left out".to_owned()),

@@ -33,11 +33,8 @@ pub fn failures(page: &mut Page, record: &Record, tally: &Tally<'_>, verbose: bo
         if verbose || number < KINDS_SHOWN {
             evidence(page, result, puzzle);
         }
-        if let Some(counterexample) = record
-            .hunt
-            .as_ref()
-            .and_then(|hunt| hunt.counterexample.as_ref())
-            .filter(|_| number == 0)
+        if let Some(counterexample) =
+            record.hunt().and_then(|hunt| hunt.counterexample.as_ref()).filter(|_| number == 0)
         {
             input(page, counterexample, result);
         }
@@ -59,7 +56,7 @@ pub fn failures(page: &mut Page, record: &Record, tally: &Tally<'_>, verbose: bo
             );
         }
         if let (Some(info), Some(case)) =
-            (tally.info, result.case.as_ref().filter(|_| record.command != Command::Bench))
+            (tally.info, result.case.as_ref().filter(|_| record.command() != Command::Bench))
         {
             let glue = if case.starts_with('-') { '=' } else { ' ' };
             page.field(

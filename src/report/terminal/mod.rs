@@ -18,7 +18,7 @@ pub fn render(record: &Record, verbose: bool) -> String {
     let tallies = record.tallies();
     for group in tallies
         .chunk_by(|first, second| first.problem == second.problem)
-        .filter(|_| record.command != Command::Check)
+        .filter(|_| record.command() != Command::Check)
     {
         problem(&mut page, record, group, verbose);
     }
@@ -33,10 +33,10 @@ pub fn render(record: &Record, verbose: bool) -> String {
     for note in &record.notes {
         page.put(WARNING, "note: ").put(PLAIN, note).end();
     }
-    if let Some(bench) = record.bench.as_ref().filter(|bench| !bench.conclusion.is_empty()) {
+    if let Some(bench) = record.bench().filter(|bench| !bench.conclusion.is_empty()) {
         page.put(BOLD, &bench.conclusion).end();
     }
-    if record.command != Command::Bench || !record.ok || record.changes.is_some() {
+    if record.command() != Command::Bench || !record.ok || record.changes.is_some() {
         page.put(if record.ok { GOOD.bold() } else { BAD.bold() }, super::outcome::outcome(record))
             .end();
     }
@@ -55,7 +55,7 @@ fn problem(page: &mut Page, record: &Record, tallies: &[Tally<'_>], verbose: boo
         page.pad(2).put(DIM, title);
     }
     page.end();
-    match &record.bench {
+    match record.bench() {
         Some(bench) => benchmark(page, record, bench, verbose),
         None => _ = page.table(&tables::verdicts(record, tallies.iter())),
     }
@@ -64,7 +64,7 @@ fn problem(page: &mut Page, record: &Record, tallies: &[Tally<'_>], verbose: boo
             page.pad(2).put(DIM, format!("{}: {note}", tally.solution)).end();
         }
     }
-    for tally in tallies.iter().filter(|_| verbose && record.command == Command::Run) {
+    for tally in tallies.iter().filter(|_| verbose && record.command() == Command::Run) {
         page.gap()
             .put(BOLD, id)
             .pad(1)

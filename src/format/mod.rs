@@ -1,0 +1,1 @@
+//! The input format: a line that says which inputs are valid.

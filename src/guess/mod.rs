@@ -1,0 +1,1 @@
+//! Guesses an input format from examples.

@@ -1,0 +1,57 @@
+//! Stable hashes of whatever decides a result. All reuse and merging is keyed on these.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// The same on every machine and in every release of one `SCHEME`. The default stands for a
+/// fingerprint that could not be known, and matches nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Fingerprint(String);
+
+impl Fingerprint {
+    /// Raised when the same things would get other fingerprints. The first release has 0.
+    pub const SCHEME: u32 = 1;
+
+    /// `kind` keeps the fingerprints of different things apart. Pass a path as an `OsStr`.
+    pub fn of(kind: &str, parts: &impl Serialize) -> Self {
+        let mut hasher = blake3::Hasher::new_derive_key(kind);
+        serde_json::to_writer(&mut hasher, parts).expect("the parts are plain data");
+        hasher.finalize().into()
+    }
+
+    pub fn of_bytes(bytes: &[u8]) -> Self {
+        blake3::hash(bytes).into()
+    }
+
+    pub fn is_known(&self) -> bool {
+        !self.0.is_empty()
+    }
+
+    /// Whether both are known to stand for the same thing.
+    pub fn matches(&self, other: &Self) -> bool {
+        self.is_known() && self == other
+    }
+
+    /// Whether both are known to stand for different things.
+    pub fn differs(&self, other: &Self) -> bool {
+        self.is_known() && other.is_known() && self != other
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl From<blake3::Hash> for Fingerprint {
+    fn from(hash: blake3::Hash) -> Self {
+        Self(hash.to_hex()[..16].to_owned())
+    }
+}
+
+impl fmt::Display for Fingerprint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
