@@ -1,44 +1,57 @@
 //! Prints. A reader that goes away, as `head` does, is no error.
 
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 
 use anyhow::{Context, Result};
 
 use crate::report::page::{BAD, PLAIN, Page};
 
+pub use self::{
+    stderr_line as remark, stderr_text as aside, stdout_bytes as data, stdout_line as say,
+    stdout_text as show,
+};
+
 /// Bytes for another program, on stdout.
-pub fn data(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+pub fn stdout_bytes(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let mut stdout = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     unless_closed(write(&mut stdout).and_then(|()| Ok(stdout.flush()?)))
 }
 
 /// Styled text for a person, on stdout.
-pub fn show(text: &str) -> Result<()> {
+pub fn stdout_text(text: &str) -> Result<()> {
     let mut stdout =
         anstream::AutoStream::new(Vec::new(), anstream::AutoStream::choice(&io::stdout()));
     stdout.write_all(text.as_bytes())?;
-    data(|sink| Ok(sink.write_all(&stdout.into_inner())?))
+    stdout_bytes(|sink| Ok(sink.write_all(&stdout.into_inner())?))
 }
 
 /// One line for a person, on stdout.
-pub fn say(text: &str) -> Result<()> {
-    show(&plain(text))
+pub fn stdout_line(text: &str) -> Result<()> {
+    stdout_text(&plain(text))
 }
 
 /// Styled text on stderr, where a failure has nowhere to be reported.
-pub fn aside(text: &str) {
+pub fn stderr_text(text: &str) {
     let _ = anstream::stderr().write_all(text.as_bytes());
 }
 
 /// One line on stderr.
-pub fn remark(text: &str) {
-    aside(&plain(text));
+pub fn stderr_line(text: &str) {
+    stderr_text(&plain(text));
 }
 
 pub fn error(error: &anyhow::Error) {
     let mut page = Page::default();
     page.put(BAD.bold(), "error: ").lines(0, PLAIN, &format!("{error:#}"));
-    aside(&page.into_text());
+    stderr_text(&page.into_text());
+}
+
+/// Empties the screen, if stdout is a terminal.
+pub fn clear_screen() -> Result<()> {
+    if !io::stdout().is_terminal() {
+        return Ok(());
+    }
+    stdout_bytes(|sink| Ok(sink.write_all(b"\x1b[2J\x1b[H")?))
 }
 
 fn plain(text: &str) -> String {
