@@ -160,8 +160,8 @@ impl Cache {
     }
 
     /// A place for a small file that outlives a run.
-    pub fn note_path(&self, key: &str) -> PathBuf {
-        self.root.join("notes").join(key)
+    pub fn note_path(&self, key: &impl std::fmt::Display) -> PathBuf {
+        self.root.join("notes").join(key.to_string())
     }
 
     /// Anything amiss with an entry is a miss.

@@ -59,6 +59,7 @@ language! {
     extra_memory: Size,
     out_of_memory: String,
     crash: String,
+    exit_statuses: BTreeMap<i32, String>,
 }
 
 /// How to ask a version manager's shim for the real program.

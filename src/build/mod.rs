@@ -7,6 +7,7 @@ mod java;
 mod language;
 mod program;
 mod repack;
+mod site;
 mod stage;
 mod template;
 mod toolchain;
@@ -22,6 +23,7 @@ use anyhow::Result;
 
 pub use language::Languages;
 pub use program::Program;
+pub use site::{Site, Sites};
 
 use crate::{
     exec::Cancel,
@@ -38,6 +40,7 @@ const PROGRAM_FILE: &str = "program";
 
 pub struct Builder {
     pub languages: Languages,
+    pub sites: Sites,
     pub cache: Cache,
     toolchains: Mutex<HashMap<String, Toolchain>>,
     unpacked: Mutex<Option<Entry<()>>>,
@@ -51,12 +54,27 @@ pub struct Options<'a> {
     /// The standard that a problem pins for a language, by the language's name.
     pub standards: &'a [(&'a str, &'a str)],
     pub sanitize: bool,
+    /// The name of the site to build as.
+    pub site: Option<&'a str>,
+    /// `NAME` or `NAME=VALUE`.
+    pub defines: &'a [String],
+    pub includes: &'a [PathBuf],
+    /// For a debugger: with symbols, and not optimised.
+    pub debug: bool,
 }
 
 pub struct Build {
     /// Or the compiler's message.
     pub program: Result<Program, String>,
     pub key: String,
+    /// Stands for all that decides what the program does: its files, flags and compiler.
+    pub program_hash: Fingerprint,
+    /// None where the site does not take the language.
+    pub site: Option<String>,
+    /// Where and why the site would refuse a source that builds here.
+    pub refusal: Option<String>,
+    /// What the compiler said that often explains a wrong answer.
+    pub warnings: Vec<String>,
     pub language: String,
     pub compiler: String,
     pub standard: Option<String>,
@@ -71,6 +89,7 @@ impl Builder {
     pub fn new(overrides: &Path) -> Result<Self> {
         Ok(Self {
             languages: Languages::load(overrides)?,
+            sites: Sites::load(&overrides.with_file_name("sites.yaml"))?,
             cache: Cache::open()?,
             toolchains: Mutex::default(),
             unpacked: Mutex::default(),
@@ -115,6 +134,7 @@ impl Builder {
                 .iter()
                 .find(|(name, _)| *name == language.name)
                 .map(|&(_, standard)| standard),
+            options,
             sanitize: options.sanitize && language.sanitize.is_some(),
         };
         let key = compilation.key();
@@ -130,6 +150,10 @@ impl Builder {
         })?;
         let mut build = Build {
             program: Err(String::new()),
+            program_hash: Fingerprint::default(),
+            site: options.site.map(str::to_owned),
+            refusal: None,
+            warnings: Vec::new(),
             key,
             language: language.name.clone(),
             compiler: toolchain.version.clone(),
@@ -145,6 +169,10 @@ impl Builder {
             }
             Compiled::Built(entry) => {
                 let facts = entry.facts.clone();
+                build.program_hash = Fingerprint::of(
+                    "program",
+                    &(&facts.source_hash, &toolchain.version, &facts.flags),
+                );
                 build.program = Ok(Program::new(&compilation, entry)?);
                 (build.standard, build.source_hash, build.notes) =
                     (facts.standard, facts.source_hash, facts.notes);

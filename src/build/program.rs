@@ -19,7 +19,7 @@ use super::{
     template::Values,
 };
 use crate::{
-    exec::{Bounds, Guard, Invocation},
+    exec::{Bounds, Exit, Guard, Invocation},
     model::Limits,
 };
 
@@ -40,6 +40,8 @@ pub struct Program {
     /// What the runtime prints when an allocation fails.
     pub out_of_memory: Option<String>,
     crash: Option<String>,
+    exit_statuses: BTreeMap<i32, String>,
+    opened_files: Vec<String>,
     time_factor: f64,
     extra_memory_kib: u64,
     command: Vec<String>,
@@ -75,6 +77,11 @@ impl Program {
             sanitized: compilation.sanitize,
             out_of_memory: language.out_of_memory.clone(),
             crash: language.crash.clone(),
+            exit_statuses: language.exit_statuses.clone().unwrap_or_default(),
+            opened_files: regex(r#"(?m)^[^/\n]*\b(?:freopen|fopen|open)\s*\(\s*"([^"]+)""#)?
+                .captures_iter(&String::from_utf8_lossy(compilation.text))
+                .map(|found| found[1].to_owned())
+                .collect(),
             time_factor: language.time_factor.unwrap_or(1.0),
             extra_memory_kib: language.extra_memory.map_or(0, |size| size.0 >> 10),
             command,
@@ -87,6 +94,30 @@ impl Program {
 
     pub fn repack(&self, cache: &Cache) {
         repack(&self.entry.folder.join(PROGRAM_FILE), cache);
+    }
+
+    /// The user's own line in a sanitizer's report.
+    pub fn crash_place(&self, stderr: &[u8]) -> Option<String> {
+        let source = Path::new(self.entry.facts.own_files.first()?).file_name()?.to_str()?;
+        let place = regex(&format!(r"{}:\d+", regex_lite::escape(source))).ok()?;
+        Some(place.find(&String::from_utf8_lossy(stderr))?.as_str().to_owned())
+    }
+
+    /// What the language's runtime means by this exit status.
+    pub fn exit_meaning(&self, exit: Exit) -> Option<String> {
+        let Exit::Status(status) = exit else { return None };
+        self.exit_statuses.get(&status).cloned()
+    }
+
+    /// The names of the files that the program opens, where its source spells them out.
+    pub fn opened_files(&self) -> &[String] {
+        &self.opened_files
+    }
+
+    /// The user's files and the folders that the program must be able to read while it runs.
+    pub fn own_paths(&self) -> Vec<PathBuf> {
+        let own_files = self.entry.facts.own_files.iter().map(PathBuf::from);
+        own_files.chain([self.entry.folder.clone()]).collect()
     }
 
     pub fn time_factor(&self) -> f64 {

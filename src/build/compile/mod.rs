@@ -41,6 +41,7 @@ pub struct Facts {
     pub source_hash: Fingerprint,
     /// The user's own files that went in, the source among them.
     pub own_files: Vec<OsString>,
+    pub flags: Vec<OsString>,
 }
 
 pub struct Compilation<'a> {
@@ -55,6 +56,7 @@ pub struct Compilation<'a> {
     pub text: &'a [u8],
     pub pinned_standard: Option<&'a str>,
     pub sanitize: bool,
+    pub options: super::Options<'a>,
 }
 
 pub enum Compiled {
@@ -73,6 +75,7 @@ impl Compilation<'_> {
             source,
             self.pinned_standard,
             self.sanitize,
+            (self.options.defines, self.options.includes, self.options.debug),
         ))
     }
 
@@ -138,7 +141,7 @@ impl Compilation<'_> {
             return Ok(attempt);
         }
         let mut extra_flags = Vec::new();
-        let mut link = !self.sanitize;
+        let mut link = !self.sanitize && !self.options.debug;
         let mut retries: Vec<_> = self.language.retries.iter().flatten().collect();
         loop {
             let mut flags = self.flags(standard, &extra_flags);
@@ -189,6 +192,15 @@ impl Compilation<'_> {
         flags.extend(
             language.flags.iter().flatten().chain(sanitizers).chain(extra).map(OsString::from),
         );
+        if language.precompile.is_some() || language.name == "c" {
+            flags.extend(self.options.defines.iter().map(|name| format!("-D{name}").into()));
+            for folder in self.options.includes {
+                flags.extend(["-I".into(), std::path::absolute(folder).unwrap_or_default().into()]);
+            }
+            if self.options.debug {
+                flags.extend(["-g".into(), "-O0".into()]);
+            }
+        }
         flags
     }
 
@@ -271,6 +283,7 @@ impl Compilation<'_> {
             notes: attempt.staged.notes,
             source_hash: hasher.finalize().into(),
             own_files,
+            flags: self.flags(standard, &[]),
         };
         Ok(Compiled::Built(self.cache.publish(&key, attempt.draft, &sources, facts)?))
     }
