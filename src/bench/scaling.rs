@@ -65,6 +65,7 @@ impl<'a> Curve<'a> {
             measured_up_to: count as usize,
             limit_at: projected.into_iter().chain(timed_out_at.map(|count| count as u64)).min(),
             limit_extrapolated: timed_out_at.is_none(),
+            ..Scaling::default()
         }
     }
 

@@ -89,6 +89,7 @@ impl Contest<'_> {
             ratio_high: tidy(ratio.high),
             // Two builds of one source can differ in where their pages lie, which is no merit.
             significant: ratio.names_a_winner() && faster_build != slower_build,
+            same_program: faster_build == slower_build,
         }
     }
 

@@ -8,7 +8,7 @@ use super::{
     AnswerLayout, Board, MOST_QUERIES, MOST_TABLED_STATES, Puzzle, board::MOST_CELLS,
     input::InputLayout, moves::Moves,
 };
-use crate::model::words::grouped;
+use crate::model::{Fingerprint, words::grouped};
 
 const TYPICAL_QUERIES: usize = 1000;
 const MOST_DEPTH: usize = 10_000;
@@ -114,6 +114,7 @@ impl Definition {
             require: self.require,
             max_moves: self.max_moves,
             max_depth,
+            fingerprint: Fingerprint::of("puzzle", self),
             tables: Default::default(),
         })
     }

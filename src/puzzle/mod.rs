@@ -26,7 +26,7 @@ pub use generate::Recipe;
 pub use input::{InputError, MOST_QUERIES};
 pub use moves::{Stop, Walk};
 
-use crate::model::PuzzleView;
+use crate::model::{Fingerprint, PuzzleView};
 use distances::Distances;
 use input::InputLayout;
 use moves::{Moves, State};
@@ -41,11 +41,17 @@ pub struct Puzzle {
     pub require: Require,
     pub max_moves: Option<usize>,
     max_depth: Option<usize>,
+    fingerprint: Fingerprint,
     /// One table for each cell that a target's blank can be in, each built on first use.
     tables: [OnceLock<Distances>; board::MOST_CELLS],
 }
 
 impl Puzzle {
+    /// Of the definition, which decides every verdict and every generated query.
+    pub fn fingerprint(&self) -> Fingerprint {
+        self.fingerprint.clone()
+    }
+
     pub fn is_sliding(&self) -> bool {
         self.moves.blank().is_some()
     }
