@@ -28,6 +28,17 @@ impl std::fmt::Display for Cancelled {
 
 impl std::error::Error for Cancelled {}
 
+/// Something to wait for: a pipe, a socket or a launcher becoming ready.
+pub type Event<'a> = (BorrowedFd<'a>, PollFlags);
+
+pub fn readable(source: &impl AsFd) -> Event<'_> {
+    (source.as_fd(), PollFlags::IN)
+}
+
+pub fn writable(sink: &impl AsFd) -> Event<'_> {
+    (sink.as_fd(), PollFlags::OUT)
+}
+
 #[derive(Clone)]
 pub struct Cancel {
     flag: Arc<AtomicBool>,
@@ -71,7 +82,7 @@ impl Cancel {
     /// Waits for one of the events or the timeout, and says which events happened.
     pub fn wait(
         &self,
-        events: &[(BorrowedFd<'_>, PollFlags)],
+        events: &[Event<'_>],
         timeout: Option<Duration>,
     ) -> anyhow::Result<Vec<bool>> {
         let wakers = self.lineage().map(|cancel| (cancel.wake.0.as_fd(), PollFlags::IN));

@@ -26,6 +26,7 @@ pub struct Launcher {
     guard: Guard,
     /// The launcher cannot take another request.
     busy: bool,
+    parking: bool,
     spare_files: Vec<File>,
 }
 
@@ -57,6 +58,7 @@ impl Launcher {
             scratch: scratch.keep(),
             guard,
             busy: false,
+            parking: false,
             spare_files: Vec::new(),
         })
     }
@@ -143,19 +145,46 @@ impl Drop for Launcher {
 
 /// A place for a launcher that starts when it is first needed.
 #[derive(Default)]
-pub struct Slot(Option<Launcher>);
+pub struct Slot {
+    launcher: Option<Launcher>,
+    parking: bool,
+}
 
 impl Slot {
+    /// Whether `capture` may serve a run from a fork of a parked process.
+    pub fn set_parking(&mut self, parking: bool) {
+        self.parking = parking;
+    }
+
+    /// Does some work with a ready launcher. If `failed_parked` says that its result is the
+    /// failure of a parked run, does it again with a fresh process.
+    pub fn confirmed<T>(
+        &mut self,
+        guard: Guard,
+        mut work: impl FnMut(&mut Launcher) -> Result<T>,
+        failed_parked: impl FnOnce(&T) -> bool,
+    ) -> Result<T> {
+        let first = work(self.ready(guard)?)?;
+        if !failed_parked(&first) {
+            return Ok(first);
+        }
+        let launcher = self.ready(guard)?;
+        launcher.parking = false;
+        work(launcher)
+    }
+
     /// An idle launcher with this guard and an empty scratch folder.
     pub fn ready(&mut self, guard: Guard) -> Result<&mut Launcher> {
         let reusable = |launcher: &Launcher| {
             launcher.guard == guard && !launcher.busy && empty(&launcher.scratch).is_ok()
         };
-        let launcher = match self.0.take().filter(reusable) {
+        let launcher = match self.launcher.take().filter(reusable) {
             Some(launcher) => launcher,
             None => Launcher::start(guard)?,
         };
-        Ok(self.0.insert(launcher))
+        let launcher = self.launcher.insert(launcher);
+        launcher.parking = self.parking;
+        Ok(launcher)
     }
 }
 

@@ -205,5 +205,6 @@ fn reap(which: libc::pid_t, options: libc::c_int, started: Instant) -> io::Resul
         cpu: duration(used.ru_utime) + duration(used.ru_stime),
         wall: started.elapsed(),
         memory_kib: used.ru_maxrss as u64 / MAXRSS_PER_KIB,
+        parked: false,
     }))
 }

@@ -1,13 +1,13 @@
 //! What only Linux has: vfork-style starts, sampling through `/proc`, and the guards.
 
 mod files;
+mod filter;
 mod footprint;
 mod syscalls;
 
 use std::{
     ffi::{c_int, c_void},
     fs::{self, File},
-    hash::{BuildHasher, RandomState},
     io::{self, BufRead},
     mem::MaybeUninit,
     os::fd::OwnedFd,
@@ -27,8 +27,7 @@ const CHILD_STACK_WORDS: usize = 4096;
 
 struct Linux {
     ruleset: Option<OwnedFd>,
-    /// Lets the launcher's own `clone` through the filter that its children inherit.
-    password: u64,
+    exemption: syscalls::Exemption,
     stack: Box<[MaybeUninit<u128>]>,
     _footprint: Option<OwnedFd>,
 }
@@ -39,16 +38,16 @@ pub fn enter(guard: Guard, scratch: &Path) -> anyhow::Result<Box<dyn Platform>> 
     // SAFETY: this only marks descriptors close-on-exec. Kernels before 5.11 refuse it, and
     // then a child inherits what the harness was given.
     unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC) };
-    let password = RandomState::new().hash_one(0) | 1;
+    let exemption = syscalls::Exemption::random();
     let mut ruleset = None;
     if guard != Guard::Open {
         thread::set_no_new_privs(true)?;
         drop_capabilities()?;
         ruleset = files::ruleset(scratch)?;
-        syscalls::install(guard, password)?;
+        syscalls::install(guard, exemption)?;
     }
     let stack = Box::new_uninit_slice(CHILD_STACK_WORDS);
-    Ok(Box::new(Linux { ruleset, password, stack, _footprint: footprint::shrink() }))
+    Ok(Box::new(Linux { ruleset, exemption, stack, _footprint: footprint::shrink() }))
 }
 
 /// Root's solutions may still read any file, but not raise limits, mount or reboot.
@@ -78,9 +77,9 @@ impl Platform for Linux {
         let stack_top = self.stack.as_mut_ptr_range().end.cast();
         // SAFETY: the child runs on its own aligned stack while CLONE_VFORK suspends this
         // process's only thread, and it follows the plan, which allocates nothing. Without
-        // CLONE_PARENT_SETTID the kernel ignores the argument that carries the password.
+        // CLONE_PARENT_SETTID the kernel ignores the argument that carries the exemption.
         let child = unsafe {
-            libc::clone(start_child, stack_top, flags, (&raw mut start).cast(), self.password)
+            libc::clone(start_child, stack_top, flags, (&raw mut start).cast(), self.exemption.0)
         };
         Pid::from_raw(child.max(0)).ok_or_else(io::Error::last_os_error)
     }
