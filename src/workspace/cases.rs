@@ -57,7 +57,7 @@ impl CaseFilter {
         self.patterns.is_empty()
     }
 
-    fn matches(&self, name: &str) -> bool {
+    pub fn matches(&self, name: &str) -> bool {
         self.is_empty()
             || self.patterns.iter().any(|pattern| Path::new(name).starts_with(pattern))
             || self.globs.as_ref().is_some_and(|globs| globs.is_match(name))

@@ -1,9 +1,15 @@
 //! Finds problems, solutions and cases, on disk and among the bundled ones, and stores new ones.
 
+pub mod archive;
 pub mod bundled;
 mod cases;
+pub mod class;
 mod config;
+pub mod layouts;
+pub mod listing;
+mod pairing;
 mod problem;
+mod roles;
 mod store;
 
 use std::{

@@ -1,0 +1,123 @@
+//! Tells whose a case is, in a folder that holds several problems.
+
+use rustc_hash::FxHashSet;
+
+use crate::workspace::roles::is_separator;
+
+/// Words that begin the names of anybody's cases, even if a generator is called the same.
+const COMMON_WORDS: [&str; 18] = [
+    "sample",
+    "samples",
+    "example",
+    "examples",
+    "ex",
+    "test",
+    "tests",
+    "case",
+    "data",
+    "in",
+    "input",
+    "gen",
+    "rand",
+    "random",
+    "hack",
+    "stress",
+    "added",
+    "counterexample",
+];
+/// A contest's problems go by these letters.
+const PROBLEM_LETTERS: std::ops::RangeInclusive<char> = 'a'..='m';
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Owner {
+    /// The source that is being judged.
+    This,
+    Other,
+    Nobody,
+}
+
+pub struct Owners {
+    /// Names of sources without their endings, in lower case.
+    this: String,
+    all: FxHashSet<String>,
+}
+
+impl Owners {
+    pub fn new<'a>(this: &str, others: impl Iterator<Item = &'a str>) -> Self {
+        let all = others.map(str::to_lowercase).filter(|stem| !COMMON_WORDS.contains(&&**stem));
+        let (this, mut all) = (this.to_lowercase(), all.collect::<FxHashSet<_>>());
+        if !COMMON_WORDS.contains(&&*this) {
+            all.insert(this.clone());
+        }
+        Self { this, all }
+    }
+
+    /// The outermost part of a case's name that bears a source's name decides.
+    pub fn of(&self, case: &str) -> Owner {
+        let lowered = case.to_lowercase();
+        let mut parts = lowered.split('/').flat_map(|part| [part, past_common_word(part)]);
+        parts.find_map(|part| self.of_part(part)).unwrap_or(Owner::Nobody)
+    }
+
+    fn of_part(&self, part: &str) -> Option<Owner> {
+        let mut stems =
+            word_ends(part).map(|end| &part[..end]).filter(|stem| self.all.contains(*stem));
+        let longest = stems.next()?;
+        // `a2.in` is also the second case of `a.cpp`, although there is an `a2.cpp`.
+        let is_numbered =
+            |stem: &str| part[stem.len()..].trim_start_matches(is_separator).parse::<u64>().is_ok();
+        let is_this =
+            longest == self.this || stems.any(|stem| stem == self.this && is_numbered(stem));
+        Some(if is_this { Owner::This } else { Owner::Other })
+    }
+
+    /// The start of a case's name, if that is a folder named after this source: `data/sum/`.
+    pub fn own_folder<'a>(&self, case: &'a str) -> Option<&'a str> {
+        let mut folders = case.match_indices('/').map(|(slash, _)| &case[..=slash]);
+        folders.find(|folder| last_part(folder).to_lowercase() == self.this)
+    }
+
+    /// Whether a case of nobody's is that of a problem whose source is not written yet: `c1` beside
+    /// this source's `a1`, or `tree/1` beside its `sum/1`.
+    pub fn is_of_next_problem(&self, case: &str, own_case: &str) -> bool {
+        if let Some(own) = self.own_folder(own_case) {
+            let parent = &own[..own.len() - last_part(own).len() - 1];
+            let folder = case.strip_prefix(parent).and_then(|rest| rest.split_once('/'));
+            return folder
+                .is_some_and(|(folder, _)| !COMMON_WORDS.contains(&&*folder.to_lowercase()));
+        }
+        let is_lettered = |case: &str| {
+            let lowered = last_part(case).to_lowercase();
+            let rest = lowered.strip_prefix(|letter| PROBLEM_LETTERS.contains(&letter));
+            rest.is_some_and(|rest| rest.trim_start_matches(is_separator).parse::<u64>().is_ok())
+        };
+        self.this.len() == 1 && is_lettered(own_case) && is_lettered(case)
+    }
+}
+
+fn last_part(path: &str) -> &str {
+    path.trim_end_matches('/').rsplit('/').next().unwrap_or(path)
+}
+
+/// `sum1` from `ex_sum1`; otherwise nothing.
+fn past_common_word(part: &str) -> &str {
+    match part.split_once(is_separator) {
+        Some((word, rest))
+            if COMMON_WORDS.contains(&word) && rest.starts_with(char::is_alphabetic) =>
+        {
+            rest
+        }
+        _ => "",
+    }
+}
+
+/// The places where a word or a number ends, the last one first.
+fn word_ends(text: &str) -> impl Iterator<Item = usize> {
+    let splits = move |&(at, next): &(usize, char)| {
+        text[..at].ends_with(|last: char| {
+            !(last.is_alphabetic() && next.is_alphabetic()
+                || last.is_numeric() && next.is_numeric())
+        })
+    };
+    [text.len()].into_iter().chain(text.char_indices().rev().filter(splits).map(|(at, _)| at))
+}
