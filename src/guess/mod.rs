@@ -1,1 +1,70 @@
 //! Guesses an input format from examples.
+//!
+//! `search` finds the shape: the lines and what counts them. `write` then gives each item what
+//! held of it in every example, since a false alarm costs more than a miss.
+
+mod moves;
+mod numbers;
+mod order;
+mod record;
+mod search;
+mod shape;
+mod text;
+mod words;
+mod write;
+
+use record::Record;
+
+/// The most bytes of examples that a guess is made from.
+pub const MOST_BYTES: usize = 8 << 20;
+/// The most examples that a guess is made from.
+pub const MOST_EXAMPLES: usize = 1000;
+/// The search for a shape starts from this many examples, and takes in others as it needs them.
+const FIRST_EXAMPLES: usize = 8;
+const MOST_SEARCHES: usize = 6;
+
+fn knob(name: &str, default: i64) -> i64 {
+    let _ = name;
+    default
+}
+
+/// The text of a format that accepts the examples, or the reason why there is none.
+///
+/// Examples are taken in order, and one that would pass `MOST_BYTES` or `MOST_EXAMPLES` is left
+/// out. So is an empty one.
+pub fn guess(examples: &[&[u8]]) -> Result<String, String> {
+    let texts = texts(examples)?;
+    let mut examples: Vec<_> = texts.iter().map(|text| text::lines(text)).collect();
+    examples.sort_by_key(Vec::len);
+    let mut searched: Vec<_> = examples.iter().take(FIRST_EXAMPLES).map(Vec::as_slice).collect();
+    for _ in 0..MOST_SEARCHES {
+        let shapes = search::shapes(&searched);
+        let Some(shape) = shapes.first() else { break };
+        match Record::new(shape, &examples) {
+            Ok(record) => return Ok(write::format(shape, &record)),
+            Err(misfit) => searched.push(misfit),
+        }
+    }
+    Err("the examples have no pattern of lines and counts in common that a format can state".into())
+}
+
+fn texts<'a>(examples: &[&'a [u8]]) -> Result<Vec<&'a str>, String> {
+    let filled: Vec<_> = examples.iter().filter(|bytes| !bytes.trim_ascii().is_empty()).collect();
+    if filled.is_empty() {
+        return Err("there is no example of the input to guess from".into());
+    }
+    let (mut texts, mut room) = (vec![], MOST_BYTES);
+    for bytes in filled {
+        if bytes.len() <= room && texts.len() < MOST_EXAMPLES {
+            room -= bytes.len();
+            let text = str::from_utf8(bytes).ok();
+            let is_text =
+                |text: &&str| !text.contains(|c: char| c.is_control() && !"\n\t".contains(c));
+            texts.push(text.filter(is_text).ok_or("an example is not plain text in UTF-8")?);
+        }
+    }
+    if texts.is_empty() {
+        return Err(format!("every example is larger than {} MiB", MOST_BYTES >> 20));
+    }
+    Ok(texts)
+}
