@@ -48,13 +48,13 @@ impl Window {
         (!token.is_empty()).then(|| format!("`{token}`"))
     }
 
-    fn spacing(&self) -> String {
-        match self.after.first() {
-            None => "the end of the output".into(),
-            Some(b'\n') => "a line break".into(),
-            Some(b' ') => "a space".into(),
-            Some(_) => format!("`{}`", words::head(&self.after[..1], 1)),
-        }
+    /// The byte at the place, in words. None at the end of the text.
+    fn spacing(&self) -> Option<String> {
+        Some(match self.after.first()? {
+            b'\n' => "a line break".into(),
+            b' ' => "a space".into(),
+            _ => format!("`{}`", words::head(&self.after[..1], 1)),
+        })
     }
 
     /// The number of the first line, and the lines, each with its line break if it has one.
@@ -99,11 +99,13 @@ pub fn explain(
     let line = output.line;
     let (cause, message) = match (answer.token(), output.token()) {
         _ if difference.only_spacing => {
-            let (wanted, found) = (answer.spacing(), output.spacing());
+            let wanted = answer.spacing().unwrap_or("ended".into());
+            let found =
+                output.spacing().map_or("the output ends".into(), |found| found + " stands");
             (
                 "spacing",
                 format!(
-                    "line {line}: the tokens are right, but {found} stands where the answer has {wanted}"
+                    "line {line}: the tokens are right, but {found} where the answer has {wanted}"
                 ),
             )
         }

@@ -2,11 +2,17 @@
 
 mod excerpt;
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::{
+    fs::File,
+    io::{self, BufRead, BufReader, Read, Seek},
+};
 
 use anyhow::Result;
 
-use crate::model::{Finding, Verdict};
+use crate::{
+    files::{self, Content},
+    model::{Finding, Verdict},
+};
 
 const BUFFER_BYTES: usize = 32 << 10;
 /// Longer tokens are compared as text.
@@ -28,6 +34,23 @@ pub enum Spacing {
     Free,
     /// Any other spacing gets this verdict.
     Exact(Verdict),
+    /// As `Exact`, but a line may end in CRLF, and the last one may lack its line break.
+    Strict(Verdict),
+}
+
+/// Compares an output with a stored answer, or with what a reference printed.
+pub fn compare(rule: &Rule, answer: &Content, mut output: &File) -> Result<Finding> {
+    let mut output = move || output.rewind().map(|()| output);
+    let finding = check(rule, || Ok((answer.open()?, output()?)))?;
+    if finding.verdict == Verdict::AC || !matches!(rule.spacing, Spacing::Exact(_)) {
+        return Ok(finding);
+    }
+    // Reading an answer tidies its line ends, which must not fail the very bytes that were saved.
+    let as_saved = match answer {
+        Content::File(path) => check(rule, || Ok((files::open(path)?, output()?)))?,
+        Content::Bytes(bytes) => check(rule, || Ok((&bytes[..], output()?)))?,
+    };
+    Ok(if as_saved.verdict == Verdict::AC { as_saved } else { finding })
 }
 
 /// `open` gives the answer and the output from their starts. It is called again for an excerpt.
@@ -41,6 +64,7 @@ pub fn check<A: Read, B: Read>(
         answer: Cursor::new(answer),
         output: Cursor::new(output),
         token: Vec::new(),
+        is_in_line: false,
     };
     let Some(difference) = comparison.first_difference()? else { return Ok(Finding::default()) };
     let (answer, output) = open()?;
@@ -109,6 +133,8 @@ struct Comparison<'a, A, B> {
     output: Cursor<B>,
     /// What both have shown so far of the current token, cut to just over a number's length.
     token: Vec<u8>,
+    /// Both have shown something since their last line break.
+    is_in_line: bool,
 }
 
 impl<A: Read, B: Read> Comparison<'_, A, B> {
@@ -127,7 +153,8 @@ impl<A: Read, B: Read> Comparison<'_, A, B> {
                 let spacing = self.rule.spacing;
                 let verdict = match spacing {
                     Spacing::Free => None,
-                    Spacing::Exact(verdict) => Some(verdict),
+                    Spacing::Strict(_) if self.skip_line_end(next)? => continue,
+                    Spacing::Exact(verdict) | Spacing::Strict(verdict) => Some(verdict),
                     Spacing::Lines if self.reach_line_ends()? => continue,
                     Spacing::Lines => Some(Verdict::PE),
                 };
@@ -159,6 +186,7 @@ impl<A: Read, B: Read> Comparison<'_, A, B> {
             let available = answer.len().min(output.len());
             let same = common_prefix(&answer[..available], &output[..available]);
             let tail = &answer[same.saturating_sub(LONGEST_NUMBER + 1)..same];
+            self.is_in_line = tail.last().map_or(self.is_in_line, |&last| last != b'\n');
             let space = tail.iter().rposition(|&byte| is_space(byte));
             if space.is_some() {
                 self.token.clear();
@@ -178,9 +206,25 @@ impl<A: Read, B: Read> Comparison<'_, A, B> {
         Ok([self.answer.skip(is_padding)?, self.output.skip(is_padding)?] == [Some(b'\n'); 2])
     }
 
+    /// Passes the CR of a CRLF in the output, or the answer's last line break where it has none.
+    fn skip_line_end(&mut self, next: [Option<u8>; 2]) -> io::Result<bool> {
+        Ok(match next {
+            [Some(b'\n'), Some(b'\r')] => {
+                self.output.advance(1);
+                self.output.peek()? == Some(b'\n')
+            }
+            [Some(b'\n'), None] if self.is_in_line => {
+                self.answer.advance(1);
+                self.answer.peek()?.is_none()
+            }
+            _ => false,
+        })
+    }
+
     /// Passes a difference inside a token, if the rule allows it.
     fn tolerate(&mut self, next: [Option<u8>; 2]) -> io::Result<bool> {
         let rule = self.rule;
+        self.is_in_line = true;
         if let [Some(wanted), Some(found)] = next
             && rule.ignore_case
             && wanted.eq_ignore_ascii_case(&found)

@@ -1,8 +1,8 @@
-use std::io::Read;
+use std::io::{Read, Write};
 
 use proptest::prelude::*;
 
-use super::{Rule, Spacing, check};
+use super::{Rule, Spacing, check, compare};
 use crate::model::{
     Finding,
     Verdict::{self, *},
@@ -12,6 +12,7 @@ const LINES: Rule =
     Rule { spacing: Spacing::Lines, ignore_case: false, absolute: None, relative: None };
 const TOKENS: Rule = Rule { spacing: Spacing::Free, ..LINES };
 const EXACT: Rule = Rule { spacing: Spacing::Exact(PE), ..LINES };
+const STRICT: Rule = Rule { spacing: Spacing::Strict(PE), ..LINES };
 const FLOAT: Rule = Rule { absolute: Some(1e-6), relative: Some(1e-6), ..TOKENS };
 const CASELESS: Rule = Rule { ignore_case: true, ..TOKENS };
 
@@ -39,6 +40,19 @@ fn each_rule_gives_its_verdicts() {
         (EXACT, "1\n", "1\n", AC, ""),
         (EXACT, "1\n", "1", PE, ""),
         (EXACT, "1\n", "1\r\n", PE, "`\\r`"),
+        (STRICT, "1 2\n\n3\n", "1 2\r\n\r\n3", AC, ""),
+        (STRICT, "1 2\n", "1 2 \n", PE, "a space stands where the answer has a line break"),
+        (STRICT, "1 \n", "1\n", PE, "a line break stands where the answer has a space"),
+        (
+            STRICT,
+            "1\n",
+            "1\n\n",
+            PE,
+            "line 2: the tokens are right, but a line break stands where the answer has ended",
+        ),
+        (STRICT, "1\n\n", "1\n", PE, "the output ends where the answer has a line break"),
+        (STRICT, "1\n\n", "1", PE, ""),
+        (STRICT, "1\n2\n", "1 \n3\n", WA, "line 2"),
         (FLOAT, "1000000000\n", "1000000001\n", AC, ""),
         (FLOAT, "0.1\n", "0.1000005\n", AC, ""),
         (FLOAT, "0.1\n", "0.100001\n", AC, ""),
@@ -88,6 +102,24 @@ fn the_diff_is_short_and_at_the_first_difference() {
     );
 }
 
+#[test]
+fn an_answer_equals_itself_however_its_lines_end() {
+    let verdict = |answer: &str, printed: &str| {
+        let mut output = tempfile::tempfile().unwrap();
+        output.write_all(printed.as_bytes()).unwrap();
+        compare(&EXACT, &answer.as_bytes().to_vec().into(), &output).unwrap().verdict
+    };
+    for answer in ["1\n2", "1\r\n2\r\n"] {
+        assert_eq!([verdict(answer, answer), verdict(answer, "1\n2\n")], [AC, AC]);
+        assert_eq!([verdict(answer, "1 \n2"), verdict(answer, "1\n3")], [PE, WA]);
+    }
+    assert_eq!(verdict("1\n", "1"), PE);
+}
+
+fn ended(text: &str) -> String {
+    if text.is_empty() || text.ends_with('\n') { text.to_owned() } else { format!("{text}\n") }
+}
+
 fn naive(rule: Rule, answer: &str, output: &str) -> Verdict {
     let lines =
         |text: &str| Vec::from_iter(text.trim_end().lines().map(|line| line.trim_end().to_owned()));
@@ -105,6 +137,7 @@ fn naive(rule: Rule, answer: &str, output: &str) -> Verdict {
         _ if wanted.clone().count() != found.clone().count() || !wanted.zip(found).all(same) => WA,
         Spacing::Lines if lines(answer) != lines(output) => PE,
         Spacing::Exact(verdict) if answer != output => verdict,
+        Spacing::Strict(verdict) if answer != ended(&output.replace("\r\n", "\n")) => verdict,
         _ => AC,
     }
 }
@@ -114,12 +147,15 @@ proptest! {
 
     #[test]
     fn streaming_agrees_with_a_naive_model(
-        rule in prop::sample::select(vec![LINES, TOKENS, EXACT, FLOAT, CASELESS]),
+        rule in prop::sample::select(vec![LINES, TOKENS, EXACT, STRICT, FLOAT, CASELESS]),
         pieces in proptest::collection::vec(("[01.aA \n]{0,3}", "[ \n\r]{0,2}|[0aA]", "[ \n\r]{0,2}|[0aA]"), 0..4),
         split in 0..12usize,
     ) {
         let answer: String = pieces.iter().map(|(shared, own, _)| format!("{shared}{own}")).collect();
         let output: String = pieces.iter().map(|(shared, _, own)| format!("{shared}{own}")).collect();
+        // A stored answer is read with LF ending every line.
+        let is_strict = rule.spacing == STRICT.spacing;
+        let answer = if is_strict { ended(&answer.replace('\r', "")) } else { answer };
         let (first, second) = output.as_bytes().split_at(split.min(output.len()));
         let finding = check(&rule, || Ok((answer.as_bytes(), first.chain(second)))).unwrap();
         prop_assert_eq!(finding.verdict, naive(rule, &answer, &output));
