@@ -215,9 +215,9 @@ impl<'a> AnswerReader<'a> {
             }
             let offset = self.offset();
             let line = self.line();
-            let refusal = self.layout.unsolvable.as_ref().filter(|_| index == 0);
-            if refusal
-                .is_some_and(|parts| matching(parts, line, case, &mut Answer::default()).is_ok())
+            if index == 0
+                && let Some(refusal) = &self.layout.unsolvable
+                && matching(refusal, line, case, &mut Answer::default()).is_ok()
             {
                 return Ok(Answer { unsolvable: true, ..answer });
             }

@@ -5,8 +5,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    AnswerLayout, Board, MOST_QUERIES, MOST_TABLED_STATES, Puzzle, board::MOST_CELLS,
-    input::InputLayout, moves::Moves,
+    answer::AnswerLayout,
+    board::{Board, MOST_CELLS},
+    layout::{Framing, Given, InputLayout, MOST_QUERIES},
+    moves::Moves,
+    rules::{MOST_TABLED_STATES, Puzzle, Require},
 };
 use crate::model::{Fingerprint, words::grouped};
 
@@ -45,36 +48,6 @@ enum Direction {
     Down,
     Left,
     Right,
-}
-
-/// The boards of a query that the input gives. The other is the goal.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Given {
-    #[default]
-    Start,
-    Target,
-    StartAndTarget,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Framing {
-    #[default]
-    One,
-    UntilEof,
-    /// The first line holds the number of queries.
-    Counted,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Require {
-    #[default]
-    Any,
-    Shortest,
-    /// The first of the shortest paths in the order of their letters.
-    Least,
 }
 
 impl Definition {
@@ -223,9 +196,10 @@ impl Definition {
         }
         let distinct =
             (0..moves.len()).all(|at| moves[..at].iter().all(|other| other.1 != moves[at].1));
-        let moves = moves.try_into().ok().filter(|_| distinct);
-        let moves = moves.ok_or("`slide` needs one letter each for up, down, left and right")?;
-        Ok(Moves::sliding(rows, columns, blank as u8, moves))
+        match moves.try_into() {
+            Ok(moves) if distinct => Ok(Moves::sliding(rows, columns, blank as u8, moves)),
+            _ => Err("`slide` needs one letter each for up, down, left and right".into()),
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Board,
+    board::Board,
     moves::{Moves, State},
 };
 

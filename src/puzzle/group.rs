@@ -1,7 +1,7 @@
 //! The boards that permutation moves can reach, by the Schreier–Sims method: their number,
 //! a membership test and uniform samples, all without listing them.
 
-use super::Board;
+use super::board::Board;
 use crate::random::Random;
 
 pub struct Group {

@@ -1,6 +1,9 @@
 //! The two kinds of move: sliding a blank on a grid, and permuting the cells.
 
-use super::{Board, Query, board::MOST_CELLS, group::Group};
+use super::{
+    board::{Board, MOST_CELLS, Query},
+    group::Group,
+};
 use crate::model::MoveView;
 use crate::random::Random;
 
@@ -24,6 +27,13 @@ pub struct Walk {
 pub enum Stop {
     UnknownLetter,
     OffBoard,
+}
+
+/// Where a solution that forgets the ends of the rows lets the blank go from there.
+#[derive(Clone, Copy, PartialEq)]
+pub enum RowEnd {
+    NextRow,
+    SameRow,
 }
 
 /// Moves are numbered in the order of their letters, which is the order of "least".
@@ -192,6 +202,21 @@ impl Moves {
             };
         }
         Walk { reached: state.board, played: letters.len(), stop: None }
+    }
+
+    pub fn play_past_rows(&self, start: Board, letters: &[u8], end: RowEnd) -> Option<Board> {
+        let Slides { columns, blank, offsets, .. } = self.slides()?;
+        let (columns, cells) = (*columns as isize, self.cells as isize);
+        letters.iter().try_fold(start, |board, &letter| {
+            let offset = offsets.get(usize::from(self.number_of[usize::from(letter)]))?;
+            let ([down, right], from) = (offset.map(isize::from), board.cell_of(*blank) as isize);
+            let column = match end {
+                RowEnd::NextRow => from % columns + right,
+                RowEnd::SameRow => (from + right).rem_euclid(columns),
+            };
+            let to = (from / columns + down) * columns + column;
+            (0..cells).contains(&to).then(|| board.swapped(from as usize, to as usize))
+        })
     }
 
     pub fn inversions(&self, query: Query) -> usize {

@@ -1,7 +1,7 @@
 //! Bounded searches for spaces too large for a table.
 
 use super::{
-    Board,
+    board::Board,
     moves::{Moves, State},
 };
 use crate::random::Random;

@@ -1,6 +1,10 @@
 //! Every query of a small puzzle, for a proof.
 
-use super::{Board, MOST_TABLED_STATES, Puzzle, Query, definition::Given};
+use super::{
+    board::{Board, Query},
+    layout::Given,
+    rules::{MOST_TABLED_STATES, Puzzle},
+};
 use crate::model::words::grouped;
 use crate::random::Random;
 

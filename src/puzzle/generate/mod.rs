@@ -1,6 +1,12 @@
 //! Valid queries for any puzzle: random ones, ones at an exact depth, and edge cases.
 
-use super::{Board, Puzzle, Query, definition::Given, moves::State, search};
+use super::{
+    board::{Board, Query},
+    layout::Given,
+    moves::State,
+    rules::Puzzle,
+    search,
+};
 use crate::model::words::grouped;
 use crate::random::Random;
 

@@ -1,18 +1,13 @@
 //! Reads a case as people type it, and writes it as the real judge would give it.
 
-mod layout;
-
 use std::borrow::Cow;
 
 use super::{
-    Board, Puzzle, Query,
-    definition::{Framing, Given},
+    board::{Board, Query},
+    layout::{Framing, Given, PartialBoard},
+    rules::Puzzle,
 };
 use crate::model::words::{counted, grouped, head};
-pub use layout::InputLayout;
-use layout::PartialBoard;
-
-pub const MOST_QUERIES: usize = 20_000_000;
 
 #[derive(Debug, PartialEq)]
 pub struct InputError {
@@ -38,7 +33,9 @@ impl CaseReader<'_> {
     fn read_line(&mut self, line: &[u8]) -> Result<(), String> {
         let layout = &self.puzzle.input;
         let cells = layout.tiles.len();
-        if let Some(board) = layout.plain_board(line).filter(|_| self.partial.count == 0) {
+        if self.partial.count == 0
+            && let Some(board) = layout.plain_board(line)
+        {
             self.keep(line);
             return self.finish_board(board);
         }
@@ -109,6 +106,11 @@ impl CaseReader<'_> {
 impl Puzzle {
     pub fn most_queries(&self) -> usize {
         self.input.most_queries
+    }
+
+    /// Whether nothing but the end of the input says that the queries are over.
+    pub fn reads_until_eof(&self) -> bool {
+        self.input.framing == Framing::UntilEof
     }
 
     /// As many queries as the real judge's input is taken to hold.

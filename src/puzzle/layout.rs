@@ -1,17 +1,34 @@
-//! How one board is spelled: its tiles' names, their spacing and its rows.
+//! How an input is laid out: its boards, their tiles' names, their spacing and their rows.
 
-use crate::{
-    model::words::{counted, head},
-    puzzle::{
-        Board,
-        board::MOST_CELLS,
-        definition::{Framing, Given},
-    },
-};
+use serde::{Deserialize, Serialize};
 
+use super::board::{Board, MOST_CELLS};
+use crate::model::words::{counted, head};
+
+pub const MOST_QUERIES: usize = 20_000_000;
 const BLANK_ALIASES: &[u8] = b"xX0_";
 const NO_TILE: u8 = u8::MAX;
 const SEPARATOR: u8 = u8::MAX - 1;
+
+/// The boards of a query that the input gives. The other is the goal.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Given {
+    #[default]
+    Start,
+    Target,
+    StartAndTarget,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Framing {
+    #[default]
+    One,
+    UntilEof,
+    /// The first line holds the number of queries.
+    Counted,
+}
 
 pub struct InputLayout {
     pub tiles: Vec<String>,
@@ -129,12 +146,12 @@ impl InputLayout {
                     .position(|known| known.as_bytes() == name)
                     .map(|tile| tile as u8),
             };
-            let Some(tile) = tile.filter(|_| tiles.len() <= 4 * self.tiles.len()) else {
-                return Err(match tile {
-                    Some(_) => format!("too many tiles; a board has {}", self.tiles.len()),
-                    None => self.unknown_tile(if name.is_ascii() { name } else { word() }),
-                });
+            let Some(tile) = tile else {
+                return Err(self.unknown_tile(if name.is_ascii() { name } else { word() }));
             };
+            if tiles.len() > 4 * self.tiles.len() {
+                return Err(format!("too many tiles; a board has {}", self.tiles.len()));
+            }
             exact &= after_gap == self.spaced && self.initials[usize::from(tile)] == *byte;
             after_gap = false;
             tiles.push(tile);
