@@ -1,20 +1,17 @@
-//! Puts a replay failure into words, with the boards and the output that show it.
+//! Puts a replay failure into words.
 
-use std::ops::Range;
-
-use super::{Failure, Reading, is_stray, rules::Fault};
+use super::{
+    evidence::{failed_replay, line_around, offset_of_move, replay},
+    reading::{Failure, Reading, is_stray},
+    rules::Fault,
+};
 use crate::{
     model::{
-        Finding, Replay, Verdict,
+        Finding, Verdict,
         words::{self, counted, grouped},
     },
     puzzle::{Answer, Puzzle, Query},
 };
-
-/// The most moves that a record keeps of one answer.
-const KEPT_MOVES: usize = 400;
-const SHOWN_BEFORE: usize = 48;
-const SHOWN_AFTER: usize = 20;
 
 pub fn wrong_answer(reading: &Reading<'_>, failure: &Failure<'_>) -> Finding {
     let (puzzle, total) = (reading.puzzle, reading.queries.len());
@@ -96,14 +93,18 @@ pub fn wrong_answer(reading: &Reading<'_>, failure: &Failure<'_>) -> Finding {
                 counted(best_moves.len(), "move")
             ),
         ),
-        &Fault::NotShortest { length } => (
-            None,
-            format!(
-                "reaches the {goal} but is not shortest: {}, where {} will do",
-                counted(length, "move"),
-                best_moves.len()
-            ),
-        ),
+        &Fault::NotShortest { length } => {
+            let at = first_wasted_move(puzzle, query, moves, best_moves.len());
+            (
+                Some(at),
+                format!(
+                    "reaches the {goal} but is not shortest: {}, where {} will do; move {} is the first that is wasted",
+                    counted(length, "move"),
+                    best_moves.len(),
+                    at + 1
+                ),
+            )
+        }
         Fault::NotLeast => {
             let at =
                 moves.iter().zip(best_moves).take_while(|(found, least)| found == least).count();
@@ -117,24 +118,33 @@ pub fn wrong_answer(reading: &Reading<'_>, failure: &Failure<'_>) -> Finding {
             )
         }
     };
-    let place = at.map(|at| format!(", move {}", at + 1)).unwrap_or_default();
+    let place = match at {
+        Some(at) if !matches!(failure.fault, Fault::NotShortest { .. }) => {
+            format!(", move {}", at + 1)
+        }
+        _ => String::new(),
+    };
     let mut finding = Finding::failure(
         Verdict::WA,
         failure.fault.cause(),
         format!("query {}{place}: {cause}", failure.index + 1),
     );
-    let mut replay = replay(
-        reading,
-        failure.index,
-        &failure.answer,
-        at.map(|at| offset_of_move(reading.output, &failure.answer, at)).or(layout_offset(failure)),
-    );
+    let mut replay = failed_replay(reading, failure, at);
     if best.is_some() || !puzzle.is_solvable(query) {
         replay.right_answer = Some(puzzle.answers.write(failure.index + 1, best.as_deref()));
     }
     replay.right_moves = best.as_deref().map(words::printable);
     (finding.query, finding.detail.replay) = (Some(failure.index + 1), Some(replay));
     finding
+}
+
+/// The first move after which the target is no nearer by one. The path must be too long.
+fn first_wasted_move(puzzle: &Puzzle, query: Query, moves: &[u8], fewest: usize) -> usize {
+    let is_wasted = |&at: &usize| {
+        let start = puzzle.play(query.start, &moves[..=at]).reached;
+        puzzle.distance(Query { start, ..query }) != Some(fewest - at - 1)
+    };
+    (0..fewest).find(is_wasted).unwrap_or(fewest)
 }
 
 /// For an output whose answers are right, given where reading it as printed failed.
@@ -192,89 +202,12 @@ fn layout_fault_offset(output: &[u8], failure: &Failure<'_>) -> usize {
     }
 }
 
-/// Without its line break.
-fn line_around(output: &[u8], offset: usize) -> Range<usize> {
-    let start = memchr::memrchr(b'\n', &output[..offset]).map_or(0, |end| end + 1);
-    start..memchr::memchr(b'\n', &output[offset..]).map_or(output.len(), |length| offset + length)
-}
-
-/// `marked` is the offset in the output of the byte at fault.
-pub fn replay(
-    reading: &Reading<'_>,
-    index: usize,
-    answer: &Answer<'_>,
-    marked: Option<usize>,
-) -> Replay {
-    let (puzzle, query) = (reading.puzzle, reading.queries[index]);
-    let moves = answer.moves.as_deref().unwrap_or_default();
-    let walk = puzzle.play(query.start, moves);
-    let skipped_moves = walk.played.saturating_sub(KEPT_MOVES);
-    let illegal = walk
-        .stop
-        .map(|_| moves[walk.played])
-        .map(|byte| if byte.is_ascii_graphic() { char::from(byte) } else { '?' });
-    Replay {
-        query: index + 1,
-        start: puzzle.spell(puzzle.play(query.start, &moves[..skipped_moves]).reached),
-        target: puzzle.spell(query.target),
-        moves: moves[skipped_moves..walk.played]
-            .iter()
-            .map(|&letter| char::from(letter))
-            .chain(illegal)
-            .collect(),
-        skipped_moves,
-        illegal: illegal.is_some(),
-        reached: puzzle.spell(walk.reached),
-        output: split_line(reading.output, marked.unwrap_or(answer.moves_offset), marked.is_some()),
-        right_answer: None,
-        right_moves: None,
-    }
-}
-
-fn layout_offset(failure: &Failure<'_>) -> Option<usize> {
-    match &failure.fault {
-        Fault::Layout(fault) => Some(fault.offset),
-        _ => None,
-    }
-}
-
-/// Wrapped moves have line ends among them.
-fn offset_of_move(output: &[u8], answer: &Answer<'_>, at: usize) -> usize {
-    let moves = answer.moves.as_deref().unwrap_or_default();
-    let mut offsets = answer.moves_offset..output.len();
-    let found = moves[..=at].iter().map(|&letter| offsets.find(|&offset| output[offset] == letter));
-    found.last().flatten().unwrap_or(answer.moves_offset)
-}
-
-/// The line that holds `offset`: what precedes that byte, the byte if it is marked, and the rest.
-fn split_line(output: &[u8], offset: usize, is_marked: bool) -> [String; 3] {
-    let Range { start, end } = line_around(output, offset);
-    let end = if end > offset + 1 && output[end - 1] == b'\r' { end - 1 } else { end };
-    if !is_marked {
-        return [
-            words::head(&output[start..end], SHOWN_BEFORE + SHOWN_AFTER),
-            String::new(),
-            String::new(),
-        ];
-    }
-    let character = output[offset..end]
-        .utf8_chunks()
-        .next()
-        .map(|chunk| chunk.valid().chars().next().map_or(1, char::len_utf8));
-    let after = offset + character.unwrap_or(0);
-    [
-        words::tail(&output[start..offset], SHOWN_BEFORE),
-        words::printable(&output[offset..after]),
-        words::head(&output[after..end], SHOWN_AFTER),
-    ]
-}
-
 fn parity(puzzle: &Puzzle, query: Query) -> String {
     if !puzzle.is_sliding() {
         return String::new();
     }
     let inversions = counted(puzzle.inversions(query), "inversion");
-    match puzzle.view().rows[0].len() % 2 {
+    match puzzle.columns() % 2 {
         1 => format!(
             " ({inversions}, an {} number)",
             if puzzle.is_solvable(query) { "even" } else { "odd" }
