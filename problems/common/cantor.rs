@@ -2,7 +2,6 @@
 //!
 //! Constraints: `N <= 16`, and `N!` fits a `usize`.
 //! Cost: O(N) to rank, with no branches; O(N²) to unrank.
-#![allow(dead_code, reason = "no solver needs every function")]
 
 pub const fn factorial(n: usize) -> usize {
     if n == 0 { 1 } else { n * factorial(n - 1) }

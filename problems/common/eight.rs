@@ -1,7 +1,6 @@
 //! A 3×3 board as the blank's cell and the order of the eight tiles.
 //!
 //! Cost: no branches and no tables.
-#![allow(dead_code, reason = "no solver needs every function")]
 
 use super::parity;
 

@@ -9,7 +9,7 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::eight_state::{Mover, STATE_COUNT, State};
+use super::eight_state::{Mover, STATE_COUNT, STATES_PER_CELL, State};
 use super::grid::Move;
 
 #[derive(Default)]
@@ -63,10 +63,12 @@ impl<'a, Label: Copy + PartialEq> Search<'a, Label> {
 
     /// Makes one move from all the level's states that have the blank in the cell `from`.
     fn move_all(&mut self, from: usize, step: Move, extend: impl Fn(Label) -> Label) {
-        let Some((to, rotation)) = self.mover.effect(from, step) else {
-            return;
+        let (&(to, ref rotation), unreached) = (self.mover.effect(from, step), self.unreached);
+        let (by_blank, _) = self.labels.as_chunks_mut::<STATES_PER_CELL>();
+        let Ok([parents, children]) = by_blank.get_disjoint_mut([from, to]) else {
+            return; // The blank cannot go that way.
         };
-        let (labels, unreached) = (self.labels.as_mut_slice(), self.unreached);
+        let is_sideways = matches!(step, Move::Left | Move::Right);
         let found = &mut self.next_level.ranks;
         let first = found.len();
         for last in Move::ALL.into_iter().filter(|&last| last != step.opposite()) {
@@ -75,14 +77,14 @@ impl<'a, Label: Copy + PartialEq> Search<'a, Label> {
             found.resize(count + ranks.len(), 0);
             let slots = found.as_mut_slice();
             for &rank in ranks {
-                let parent = State { blank: from, rank };
-                let child = State { blank: to, rank: rotation.apply(rank) };
-                let label = extend(labels[parent.index()]);
-                let known = &mut labels[child.index()];
+                let child = if is_sideways { rank } else { rotation.apply(rank) };
+                // Unlike indexing, this costs nothing where `extend` ignores the parent.
+                let parent = parents.get(State::place(rank)).copied().unwrap_or(unreached);
+                let known = &mut children[State::place(child)];
                 let is_new = *known == unreached;
-                *known = select_unpredictable(is_new, label, *known);
+                *known = select_unpredictable(is_new, extend(parent), *known);
                 // Always write, and keep the entry only if the state is new.
-                slots[count] = child.rank;
+                slots[count] = child;
                 count += usize::from(is_new);
             }
             found.truncate(count);

@@ -12,11 +12,12 @@ use super::output::Output;
 
 const BATCH_SIZE: usize = 64;
 
-/// Answers every board. `solve` gets the solvable ones; `spell` pushes an answer onto the text.
+/// Answers every board. `solve` pushes an answer for each of a batch of solvable boards, and
+/// `spell` pushes an answer onto the text.
 pub fn answer_each<Answer>(
     source: impl Read,
     sink: impl Write,
-    mut solve: impl FnMut(Board) -> Answer,
+    mut solve: impl FnMut(&[Board], &mut Vec<Answer>),
     spell: impl Fn(Answer, &mut Vec<u8>),
 ) -> Result<()> {
     let (mut input, mut output) = (Input::new(source), Output::new(sink));
@@ -34,7 +35,7 @@ pub fn answer_each<Answer>(
             solvable[solvable_count] = board;
             solvable_count += usize::from(*is_solvable);
         }
-        answers.extend(solvable[..solvable_count].iter().map(|&board| solve(board)));
+        solve(&solvable[..solvable_count], &mut answers);
 
         let mut answers = answers.drain(..);
         for &is_solvable in &solvable_flags[..line_count] {

@@ -1,15 +1,14 @@
 //! Numbers the solvable 3×3 boards densely, and makes moves on those numbers.
 //!
 //! Constraints: the tiles have even parity.
-//! Cost: 8 KiB of tables; a move is one [`Rotation`].
-#![allow(dead_code, reason = "no solver needs every function")]
+//! Cost: 24 KiB of tables; a move is one [`Rotation`].
 
 use super::cantor;
 use super::eight::Board;
 use super::grid::Move;
 use super::rotation::Rotation;
 
-const STATES_PER_CELL: usize = cantor::factorial(8) / 2;
+pub const STATES_PER_CELL: usize = cantor::factorial(8) / 2;
 pub const STATE_COUNT: usize = 9 * STATES_PER_CELL;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,42 +27,57 @@ impl State {
         Self { blank, rank }
     }
 
-    /// Below [`STATE_COUNT`]. Ranks `2k` and `2k + 1` differ by a swap of the last two tiles,
-    /// so only one of them is even, and the last bit can go.
+    /// Below [`STATES_PER_CELL`]. Ranks `2k` and `2k + 1` differ by a swap of the last two
+    /// tiles, so only one of them is even, and the last bit can go.
+    #[inline]
+    pub fn place(rank: u16) -> usize {
+        usize::from(rank / 2)
+    }
+
+    /// Below [`STATE_COUNT`].
     #[inline]
     pub fn index(self) -> usize {
-        self.blank * STATES_PER_CELL + usize::from(self.rank / 2)
+        self.blank * STATES_PER_CELL + Self::place(self.rank)
     }
 }
 
 pub struct Mover {
-    /// Both are indexed by the upper of the two cells that the move swaps.
-    up_and_down: [(Rotation, Rotation); 6],
+    /// For each cell of the blank and each move: its new cell, and what happens to the rank.
+    effects: Vec<(usize, Rotation)>,
 }
 
 impl Mover {
+    /// A tile that slides sideways keeps its place in the order; one that slides up or down
+    /// passes two others.
     pub fn new() -> Self {
-        let up_and_down = std::array::from_fn(Rotation::left_and_right);
-        Self { up_and_down }
-    }
-
-    /// Where a legal move takes the blank, and what it does to the rank. A tile that slides
-    /// sideways keeps its place in the order; one that slides up or down passes two others.
-    #[inline]
-    pub fn effect(&self, blank: usize, step: Move) -> Option<(usize, &Rotation)> {
-        let destination = step.destination(blank, 3)?;
-        let rotation = match step {
-            Move::Up => &self.up_and_down[destination].0,
-            Move::Down => &self.up_and_down[blank].1,
-            Move::Left | Move::Right => &Rotation::NONE,
-        };
-        Some((destination, rotation))
+        let mut effects = Vec::with_capacity(9 * Move::ALL.len());
+        for blank in 0..9 {
+            for step in Move::ALL {
+                effects.push((step.destination(blank, 3).unwrap_or(blank), Rotation::NONE));
+            }
+        }
+        for upper in 0..6 {
+            let (up, down) = Rotation::left_and_right(upper);
+            effects[Self::slot(upper + 3, Move::Up)].1 = up;
+            effects[Self::slot(upper, Move::Down)].1 = down;
+        }
+        Self { effects }
     }
 
     #[inline]
-    pub fn apply(&self, state: State, step: Move) -> Option<State> {
-        let (blank, rotation) = self.effect(state.blank, step)?;
-        let rank = rotation.apply(state.rank);
-        Some(State { blank, rank })
+    fn slot(blank: usize, step: Move) -> usize {
+        Move::ALL.len() * blank + step as usize
+    }
+
+    #[inline]
+    pub fn effect(&self, blank: usize, step: Move) -> &(usize, Rotation) {
+        &self.effects[Self::slot(blank, step)]
+    }
+
+    /// A move that would leave the board changes nothing.
+    #[inline]
+    pub fn apply(&self, state: State, step: Move) -> State {
+        let (blank, rotation) = self.effect(state.blank, step);
+        State { blank: *blank, rank: rotation.apply(state.rank) }
     }
 }

@@ -22,7 +22,7 @@ impl Tables {
             let mover = Mover::new();
             let origin = State::of(Board::in_order(start.blank));
             least_paths(origin, STATE_COUNT, State::index, |state| {
-                Move::ALL.map(|step| mover.apply(state, step).unwrap_or(state))
+                Move::ALL.map(|step| mover.apply(state, step))
             })
         });
         let tiles = cantor::relabel(start.tiles, target.tiles);

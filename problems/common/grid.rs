@@ -1,5 +1,4 @@
 //! The moves of the blank on a square grid whose cells are numbered row by row.
-#![allow(dead_code, reason = "no solver needs every function")]
 
 /// Where the blank goes. The order is alphabetical, so trying moves in turn finds least paths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +12,17 @@ pub enum Move {
 impl Move {
     pub const ALL: [Self; 4] = [Self::Down, Self::Left, Self::Right, Self::Up];
     pub const LETTERS: [u8; 4] = *b"dlru";
+
+    /// The same as `ALL[number]`, without reading memory.
+    #[inline]
+    pub fn numbered(number: u8) -> Self {
+        match number {
+            0 => Self::Down,
+            1 => Self::Left,
+            2 => Self::Right,
+            _ => Self::Up,
+        }
+    }
 
     pub fn letter(self) -> u8 {
         Self::LETTERS[self as usize]

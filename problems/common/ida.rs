@@ -4,7 +4,6 @@
 //! Constraints: `SIDE` is 3 or 4. A board lists its cells row by row, with tiles numbered from 0
 //! and the blank highest, so the goal reads `0, 1, 2, ...`.
 //! Cost: time exponential in the estimate's error; memory for one path.
-#![allow(dead_code, reason = "no solver needs both kinds of search")]
 
 use super::grid::Move;
 use super::walking_distance::{Pattern, WalkingDistance};

@@ -1,7 +1,6 @@
 //! Reads symbols (digits, `x`, `X`) and numbers that any amount of white space separates.
 //!
 //! Constraints: valid judge input. Cost: one small buffer, however long the input is.
-#![allow(dead_code, reason = "no solver needs every function")]
 
 use std::io::{ErrorKind, Read};
 

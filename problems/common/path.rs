@@ -1,7 +1,6 @@
 //! A whole sequence of moves in one word, so that a table can hold finished answers.
 //!
 //! Constraints: at most 31 moves, of at most four kinds. Cost: O(1) for everything.
-#![allow(dead_code, reason = "no solver needs every function")]
 
 /// Two bits a move, first move lowest, then a 1 that marks the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +11,13 @@ impl Path {
     /// No path. Not 0: a table of zeros is mapped lazily, and then each page faults twice, once
     /// when it is read and again when it is written.
     pub const NONE: Self = Self(u64::MAX);
+
+    /// The first `count` of some moves, which are packed without an end mark.
+    #[inline]
+    pub fn first(count: u8, moves: u64) -> Self {
+        let end = 1 << (2 * count);
+        Self(end | (moves & (end - 1)))
+    }
 
     #[inline]
     pub fn len(self) -> usize {

@@ -1,7 +1,7 @@
 title: Eight II
-# The limits are assumed.
-time_limit: 2s
-memory_limit: 64MiB
+# The limits are assumed, and therefore generous.
+time_limit: 5s
+memory_limit: 256MiB
 checker:
   replay:
     goal: 12345678X

@@ -1,7 +1,7 @@
 title: Eight, the fewest moves
-# The limits are assumed.
-time_limit: 1s
-memory_limit: 128MiB
+# The limits are assumed, and therefore generous.
+time_limit: 2s
+memory_limit: 256MiB
 checker:
   replay:
     goal: "123804765"

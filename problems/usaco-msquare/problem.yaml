@@ -1,7 +1,7 @@
 title: Magic Squares
-# The limits are assumed.
-time_limit: 1s
-memory_limit: 16MiB
+# The limits are assumed, and therefore generous.
+time_limit: 2s
+memory_limit: 256MiB
 checker:
   replay:
     goal: 1 2 3 4 5 6 7 8

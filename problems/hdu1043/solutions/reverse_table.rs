@@ -1,68 +1,49 @@
 //! HDU 1043 by one breadth-first search from the goal, with an incremental rank.
 //!
-//! The table holds each board's whole path, so a query is a parity check, a rank and a look-up.
+//! A small table holds each board's first move, and a query follows those to the goal. Only a
+//! very long input pays for a table of whole paths, eight times as large, which needs no walk.
 
-#[path = "../../common/cantor.rs"]
-mod cantor;
-#[path = "../../common/eight.rs"]
-mod eight;
-#[path = "../../common/eight_bfs.rs"]
-mod eight_bfs;
-#[path = "../../common/eight_queries.rs"]
-mod eight_queries;
-#[path = "../../common/eight_state.rs"]
-mod eight_state;
-#[path = "../../common/grid.rs"]
-mod grid;
-#[path = "../../common/input.rs"]
-mod input;
-#[path = "../../common/output.rs"]
-mod output;
-#[path = "../../common/parity.rs"]
-mod parity;
-#[path = "../../common/path.rs"]
-mod path;
-#[path = "../../common/rotation.rs"]
-mod rotation;
+#[path = "../../common/mod.rs"]
+mod common;
 
+use std::cell::LazyCell;
 use std::io::{self, Read, Write};
 
-use eight_bfs::Search;
-use eight_state::{Mover, State};
-use grid::Move;
-use path::{Path, Speller};
+use common::eight::Board;
+use common::eight_bfs::Search;
+use common::eight_first_moves::FirstMoves;
+use common::eight_queries;
+use common::eight_state::{Mover, State};
+use common::grid::Move;
+use common::path::{Path, Speller};
+
+/// Walking this many paths takes about half as long as making the larger table.
+const MOST_WALKS: usize = 12_000;
 
 fn main() -> io::Result<()> {
     run(io::stdin().lock(), io::stdout().lock())
 }
 
-fn run(source: impl Read, sink: impl Write) -> io::Result<()> {
-    let mover = Mover::new();
-    let mut search = Search::new(&mover, State::GOAL, Path::EMPTY, Path::NONE);
-    // The way home from a new state undoes the move that reached it, then follows its parent's.
-    while search.advance(|path, step| path.prepend(step.opposite() as usize)) {}
-
-    let speller = Speller::new(&Move::LETTERS);
-    let look_up = |board| search.label(State::of(board));
-    eight_queries::answer_each(source, sink, look_up, |path, text| speller.spell(path, text))
+pub fn run(source: impl Read, sink: impl Write) -> io::Result<()> {
+    let (mover, speller) = (Mover::new(), Speller::new(&Move::LETTERS));
+    let first_moves = FirstMoves::build(&mover);
+    let whole_paths = LazyCell::new(|| search_whole_paths(&mover));
+    let mut asked = 0;
+    let solve = |boards: &[Board], paths: &mut Vec<Path>| {
+        asked += boards.len();
+        if asked <= MOST_WALKS {
+            first_moves.walk(boards, paths);
+        } else {
+            let table = &*whole_paths;
+            paths.extend(boards.iter().map(|&board| table.label(State::of(board))));
+        }
+    };
+    eight_queries::answer_each(source, sink, solve, |path, text| speller.spell(path, text))
 }
 
-#[cfg(test)]
-#[path = "../../common/model.rs"]
-mod model;
-
-#[cfg(test)]
-#[path = "../../common/tests.rs"]
-mod common_tests;
-
-#[cfg(test)]
-mod tests {
-    use super::model::*;
-
-    const RUN: Run = |source, sink| super::run(source, sink);
-
-    #[test]
-    fn solves_every_board() {
-        assert_solves_eight(RUN, &permutations(EIGHT_GOAL).collect::<Vec<_>>());
-    }
+fn search_whole_paths(mover: &Mover) -> Search<'_, Path> {
+    let mut search = Search::new(mover, State::GOAL, Path::EMPTY, Path::NONE);
+    // The way home from a new state undoes the move that reached it, then follows its parent's.
+    while search.advance(|path, step| path.prepend(step.opposite() as usize)) {}
+    search
 }

@@ -3,26 +3,15 @@
 //! Each step unranks all nine cells, moves the blank and ranks the result. `reverse_table.rs`
 //! is the same idea made fast.
 
-#[path = "../../common/cantor.rs"]
-mod cantor;
-#[path = "../../common/eight.rs"]
-mod eight;
-#[path = "../../common/eight_queries.rs"]
-mod eight_queries;
-#[path = "../../common/grid.rs"]
-mod grid;
-#[path = "../../common/input.rs"]
-mod input;
-#[path = "../../common/output.rs"]
-mod output;
-#[path = "../../common/parity.rs"]
-mod parity;
+#[path = "../../common/mod.rs"]
+mod common;
 
 use std::collections::VecDeque;
 use std::io::{self, Read, Write};
 
-use eight::Board;
-use grid::Move;
+use common::eight::Board;
+use common::grid::Move;
+use common::{cantor, eight_queries};
 
 const BLANK: u8 = 8;
 /// The goal's cells ascend, so it is the first permutation.
@@ -35,10 +24,12 @@ fn main() -> io::Result<()> {
     run(io::stdin().lock(), io::stdout().lock())
 }
 
-fn run(source: impl Read, sink: impl Write) -> io::Result<()> {
+pub fn run(source: impl Read, sink: impl Write) -> io::Result<()> {
     let links = search_from_goal();
-    let rank_of = |board: Board| cantor::rank(board.cells());
-    eight_queries::answer_each(source, sink, rank_of, |mut rank, text| {
+    let rank_each = |boards: &[Board], ranks: &mut Vec<usize>| {
+        ranks.extend(boards.iter().map(|board| cantor::rank(board.cells())));
+    };
+    eight_queries::answer_each(source, sink, rank_each, |mut rank, text| {
         while let Some((step, next)) = links[rank] {
             text.push(step.letter());
             rank = next as usize;
@@ -67,20 +58,4 @@ fn search_from_goal() -> Vec<Link> {
         }
     }
     links
-}
-
-#[cfg(test)]
-#[path = "../../common/model.rs"]
-mod model;
-
-#[cfg(test)]
-mod tests {
-    use super::model::*;
-
-    const RUN: Run = |source, sink| super::run(source, sink);
-
-    #[test]
-    fn solves_every_board() {
-        assert_solves_eight(RUN, &permutations(EIGHT_GOAL).collect::<Vec<_>>());
-    }
 }

@@ -2,40 +2,26 @@
 //!
 //! Each state remembers the move that reached it, and the path is read backwards from the goal.
 
-#[path = "../../common/cantor.rs"]
-mod cantor;
-#[path = "../../common/eight.rs"]
-mod eight;
-#[path = "../../common/eight_bfs.rs"]
-mod eight_bfs;
-#[path = "../../common/eight_queries.rs"]
-mod eight_queries;
-#[path = "../../common/eight_state.rs"]
-mod eight_state;
-#[path = "../../common/grid.rs"]
-mod grid;
-#[path = "../../common/input.rs"]
-mod input;
-#[path = "../../common/output.rs"]
-mod output;
-#[path = "../../common/parity.rs"]
-mod parity;
-#[path = "../../common/rotation.rs"]
-mod rotation;
+#[path = "../../common/mod.rs"]
+mod common;
 
 use std::io::{self, Read, Write};
 
-use eight_bfs::Search;
-use eight_state::{Mover, State};
-use grid::Move;
+use common::eight::Board;
+use common::eight_bfs::Search;
+use common::eight_queries;
+use common::eight_state::{Mover, State};
+use common::grid::Move;
 
 fn main() -> io::Result<()> {
     run(io::stdin().lock(), io::stdout().lock())
 }
 
-fn run(source: impl Read, sink: impl Write) -> io::Result<()> {
+pub fn run(source: impl Read, sink: impl Write) -> io::Result<()> {
     let mover = Mover::new();
-    let solve = |board| shortest_path(&mover, State::of(board));
+    let solve = |boards: &[Board], paths: &mut Vec<Vec<u8>>| {
+        paths.extend(boards.iter().map(|&board| shortest_path(&mover, State::of(board))));
+    };
     eight_queries::answer_each(source, sink, solve, |letters, text| text.extend(letters))
 }
 
@@ -49,24 +35,8 @@ fn shortest_path(mover: &Mover, start: State) -> Vec<u8> {
     while state != start {
         let step = search.label(state).expect("the board is solvable");
         letters.push(step.letter());
-        state = mover.apply(state, step.opposite()).expect("a move can be undone");
+        state = mover.apply(state, step.opposite());
     }
     letters.reverse();
     letters
-}
-
-#[cfg(test)]
-#[path = "../../common/model.rs"]
-mod model;
-
-#[cfg(test)]
-mod tests {
-    use super::model::*;
-
-    const RUN: Run = |source, sink| super::run(source, sink);
-
-    #[test]
-    fn solves_a_sample_and_the_deepest_boards() {
-        assert_solves_eight(RUN, &eight_sample(40));
-    }
 }
