@@ -6,17 +6,15 @@
 use std::{
     io::{ErrorKind, Read, Write},
     net::{Ipv4Addr, Shutdown, SocketAddr, TcpListener, TcpStream},
-    os::fd::AsFd,
     sync::Mutex,
     thread,
     time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result};
-use rustix::event::PollFlags;
 
 use crate::{
-    exec::{Cancel, Cancelled},
+    exec::{Cancel, Cancelled, readable},
     locked,
     model::words,
 };
@@ -80,7 +78,7 @@ impl Server {
                 locked(&take)(body).or_else(|error| refuse("400 Bad Request", format!("{error:#}")))
             });
             // Browsers open connections that they never use.
-            if let Some(refusal) = outcome.as_ref().err().filter(|_| !client.received.is_empty()) {
+            if let Err(refusal) = &outcome && !client.received.is_empty() {
                 refused(&refusal.reason);
             }
             client.answer(outcome);
@@ -88,7 +86,7 @@ impl Server {
         thread::scope(|scope| {
             let mut clients: Vec<thread::ScopedJoinHandle<'_, ()>> = Vec::new();
             loop {
-                match cancel.wait(&[(self.0.as_fd(), PollFlags::IN)], None) {
+                match cancel.wait(&[readable(&self.0)], None) {
                     Err(error) if error.is::<Cancelled>() => return Ok(()),
                     other => other?,
                 };
@@ -125,7 +123,7 @@ impl Client<'_> {
 
     fn receive(&mut self) -> Result<(), Refusal> {
         let left = self.deadline.saturating_duration_since(Instant::now());
-        let ready = self.cancel.wait(&[(self.stream.as_fd(), PollFlags::IN)], Some(left));
+        let ready = self.cancel.wait(&[readable(&self.stream)], Some(left));
         if left.is_zero() || !ready.is_ok_and(|ready| ready[0]) {
             return refuse("408 Request Timeout", "it did not arrive in time");
         }

@@ -1,36 +1,64 @@
-//! Reads a folder of inputs and answers, such as `oj download` leaves.
+//! Reads a folder of inputs and answers, in any layout that loose files may have.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use rustc_hash::FxHashSet;
 
 use super::{folder::Folder, plan::Plan};
-use crate::files;
+use crate::{
+    files::{self, Content},
+    workspace::{
+        layouts::{CPH_FOLDER, cases_at, is_case_folder, is_input},
+        listing::readable,
+    },
+};
 
-const CASE_FOLDERS: [&str; 2] = ["test", "tests"];
+/// The folders beside one of these are the rest of a project, such as `src`.
+const TEST_FOLDERS: [&str; 2] = ["test", "tests"];
 
-/// A folder called `test` goes by the name of the one above it.
+/// A folder called `test` or `data` goes by the name of the one above it.
 pub fn problem_name(folder: &Path) -> String {
-    let mut names =
-        folder.ancestors().filter_map(Path::file_name).map(|name| name.to_string_lossy());
-    names.find(|name| !CASE_FOLDERS.contains(&&**name)).unwrap_or_default().into_owned()
+    let mut names = folder.iter().rev().map(|name| readable(name.as_ref()));
+    names.find(|name| !is_case_folder(name)).unwrap_or_default()
 }
 
 pub fn read(folder: &Folder<'_>) -> Result<Plan> {
-    let inner = CASE_FOLDERS.into_iter().find(|name| folder.root.join(name).is_dir());
-    let (cases, mut others) = folder.cases(inner.unwrap_or_default())?;
-    if cases.is_empty() {
+    let entries = folder.entries("")?;
+    let inner = only_case_folder(folder, &entries).unwrap_or(Path::new(""));
+    // Listing a folder refuses the links that lead out of it.
+    let mut others = folder.files(inner)?;
+    if folder.has(inner.join(CPH_FOLDER)) {
+        folder.files(inner.join(CPH_FOLDER))?;
+    }
+    let found = cases_at(&folder.root.join(inner), None, &|_| false)?;
+    if found.cases.is_empty() {
+        let notes: String = found.notes.iter().map(|note| format!("\n{note}")).collect();
         bail!(
-            "{} has no .in files, nor the data/sample or data/secret of a Kattis package",
-            files::shown(&folder.root.join(inner.unwrap_or_default()))
+            "{} has no .in files or other cases, nor the data/sample or data/secret of a Kattis package{notes}",
+            files::shown(&folder.root.join(inner))
         );
     }
-    if let Some(inner) = inner {
-        others.extend(folder.entries("")?.into_iter().filter(|entry| entry != inner));
+    let contents = found.cases.iter().flat_map(|case| case.answer.iter().chain([&case.input]));
+    let used: FxHashSet<&Path> = contents.filter_map(Content::path).collect();
+    others.retain(|path| !used.contains(&*folder.root.join(path)));
+    if inner != "" {
+        others.extend(entries.iter().filter(|entry| *entry != inner).cloned());
     }
     let mut plan = Plan::new("a folder of cases");
-    plan.cases = cases;
-    plan.set_limits(None, None);
-    others.iter().for_each(|path| plan.leave_out(path.display(), "no part of a case"));
+    let mebibytes = found.memory_limit.map(|bytes| bytes as f64 / f64::from(1 << 20));
+    plan.set_limits(found.time_limit.map(|time| time.as_secs_f64()), mebibytes);
+    others.iter().for_each(|path| plan.leave_out(readable(path), "no part of a case"));
+    plan.assumptions.extend(found.notes);
+    plan.cases = found.cases;
     Ok(plan)
+}
+
+/// The sub-folder that has all the cases, if there is one. Their names then leave it out.
+fn only_case_folder<'a>(folder: &Folder<'_>, entries: &'a [PathBuf]) -> Option<&'a Path> {
+    let (folders, files): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| folder.root.join(entry).is_dir());
+    let mut usual = folders.iter().filter(|name| is_case_folder(&readable(name)));
+    let (Some(inner), None) = (usual.next(), usual.next()) else { return None };
+    let is_alone = folders.len() == 1 || TEST_FOLDERS.iter().any(|name| inner == &Path::new(name));
+    (is_alone && !files.iter().any(|file| is_input(&readable(file)))).then_some(inner)
 }

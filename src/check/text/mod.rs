@@ -8,6 +8,7 @@ use std::{
 };
 
 use anyhow::Result;
+use serde::Serialize;
 
 use crate::{
     files::{self, Content},
@@ -18,7 +19,7 @@ const BUFFER_BYTES: usize = 32 << 10;
 /// Longer tokens are compared as text.
 const LONGEST_NUMBER: usize = 2048;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct Rule {
     pub spacing: Spacing,
     pub ignore_case: bool,
@@ -26,7 +27,7 @@ pub struct Rule {
     pub relative: Option<f64>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub enum Spacing {
     /// Only line ends, spaces before them and blank lines at the end are free.
     #[default]

@@ -22,6 +22,7 @@ use crate::{
     files::{self, Content},
     model::words::natural,
 };
+pub use editors::{CPH_FOLDER, SentLimits};
 use owners::{Owner, Owners};
 
 const CASE_FOLDERS: [&str; 8] =
@@ -59,6 +60,11 @@ pub fn is_case_folder(name: &str) -> bool {
     CASE_FOLDERS.iter().any(|known| known.eq_ignore_ascii_case(name))
 }
 
+/// Whether a file of this name is surely a case's input.
+pub fn is_input(name: &str) -> bool {
+    roles::read(name).is_some_and(|file| file.role == roles::Role::Input && file.is_sure)
+}
+
 /// The cases for a source, from its own folder and the usual ones in that.
 pub fn loose_cases(source: &Path, is_source: IsSource<'_>) -> Result<Found> {
     let folder = source.parent().unwrap_or(source);
@@ -74,7 +80,8 @@ pub fn loose_cases(source: &Path, is_source: IsSource<'_>) -> Result<Found> {
         );
     }
     let mut found = Found::default();
-    found.add_cph(source)?;
+    found.add_cph(folder, Some(&file_name(source)))?;
+    found.add_competitest(source)?;
     let text = start_of(source, LONGEST_SOURCE);
     let text = String::from_utf8_lossy(&text);
     found.add_heading(&text);
@@ -115,11 +122,12 @@ pub fn cases_at(folder: &Path, source: Option<&Path>, is_source: IsSource<'_>) -
     let mut stems = source_stems(&files, is_source);
     let mut pairing = pair(files, &stems);
     let mut found = Found::default();
+    found.add_cph(folder, source.map(file_name).as_deref())?;
     if let Some(source) = source {
         found.add_heading(&String::from_utf8_lossy(&start_of(source, LONGEST_SOURCE)));
         let (beside, _) = files_and_folders(source.parent().unwrap_or(source))?;
         stems = source_stems(&beside, is_source);
-        let owners = Owners::new(&source_stem(source), stems.iter().map(String::as_str));
+        let owners = Owners::new(stem_of(&file_name(source)), stems.iter().map(String::as_str));
         if pairing.pairs.iter().any(|pair| owners.of(&pair.name) == Owner::This) {
             found.keep_own(&mut pairing, source, &stems);
         }
@@ -133,8 +141,9 @@ pub fn cases_at(folder: &Path, source: Option<&Path>, is_source: IsSource<'_>) -
 impl Found {
     /// Leaves out other problems' cases, and chooses a prefix that keeps new ones from theirs.
     fn keep_own(&mut self, pairing: &mut Pairing, source: &Path, stems: &FxHashSet<String>) {
-        let stem = source_stem(source);
-        let owners = Owners::new(&stem, stems.iter().map(String::as_str));
+        let file = file_name(source);
+        let stem = stem_of(&file);
+        let owners = Owners::new(stem, stems.iter().map(String::as_str));
         let names = pairing.pairs.iter().map(|pair| &pair.name);
         let own = names.clone().find(|name| owners.of(name) == Owner::This).cloned();
         let (count, mut others, mut unwritten) = (pairing.pairs.len(), Vec::new(), Vec::new());
@@ -225,8 +234,8 @@ fn source_stems(files: &[Entry], is_source: IsSource<'_>) -> FxHashSet<String> {
     sources.map(|file| stem_of(&file.name).to_owned()).collect()
 }
 
-fn source_stem(source: &Path) -> String {
-    stem_of(&readable(source.file_name().unwrap_or_default().as_ref())).to_owned()
+fn file_name(path: &Path) -> String {
+    readable(path.file_name().unwrap_or_default().as_ref())
 }
 
 /// `sum` from `sum.cpp`, and from Notepad's `sum.cpp.txt`.
