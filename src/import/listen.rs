@@ -78,7 +78,9 @@ impl Server {
                 locked(&take)(body).or_else(|error| refuse("400 Bad Request", format!("{error:#}")))
             });
             // Browsers open connections that they never use.
-            if let Err(refusal) = &outcome && !client.received.is_empty() {
+            if let Err(refusal) = &outcome
+                && !client.received.is_empty()
+            {
                 refused(&refusal.reason);
             }
             client.answer(outcome);

@@ -56,7 +56,8 @@ pub fn read(folder: &Folder<'_>) -> Result<Plan> {
 
 /// The sub-folder that has all the cases, if there is one. Their names then leave it out.
 fn only_case_folder<'a>(folder: &Folder<'_>, entries: &'a [PathBuf]) -> Option<&'a Path> {
-    let (folders, files): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| folder.root.join(entry).is_dir());
+    let (folders, files): (Vec<_>, Vec<_>) =
+        entries.iter().partition(|entry| folder.root.join(entry).is_dir());
     let mut usual = folders.iter().filter(|name| is_case_folder(&readable(name)));
     let (Some(inner), None) = (usual.next(), usual.next()) else { return None };
     let is_alone = folders.len() == 1 || TEST_FOLDERS.iter().any(|name| inner == &Path::new(name));

@@ -12,7 +12,7 @@ use std::{
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use tempfile::TempDir;
 use walkdir::WalkDir;
-use zip::{ZipArchive, result::ZipError};
+use zip::{CompressionMethod, ZipArchive, result::ZipError};
 
 use super::listing::{files_and_folders, from_gbk, is_litter};
 use crate::{
@@ -29,6 +29,7 @@ const LONGEST_LINK: u64 = 4096;
 const LONGEST_CHAIN: usize = 8;
 /// An interruption is noticed after at most this much.
 const STEP_BYTES: u64 = 16 << 20;
+const UNPACK_IT: &str = "unpack it yourself, and name the folder";
 const UTF8_FLAG: u16 = 1 << 11;
 /// Other archives, by the bytes that they have at some place.
 const OTHER_KINDS: [(&str, usize, &[u8]); 7] = [
@@ -194,9 +195,7 @@ fn open(zip: &Path) -> Result<Archive> {
     if !start.starts_with(b"PK") {
         let has = |at: usize, mark| start.get(at..).is_some_and(|rest| rest.starts_with(mark));
         match OTHER_KINDS.iter().find(|(_, at, mark)| has(*at, mark)) {
-            Some((kind, ..)) => bail!(
-                "it is a {kind} archive, and only zip is read; unpack it, and name the folder"
-            ),
+            Some((kind, ..)) => bail!("it is a {kind} archive, and only zip is read; {UNPACK_IT}"),
             None => bail!("it is neither a folder nor a zip archive"),
         }
     }
@@ -206,7 +205,11 @@ fn open(zip: &Path) -> Result<Archive> {
     let mut total = 0;
     for index in 0..archive.len() {
         let entry = archive.by_index_data(index)?;
-        ensure!(!entry.encrypted(), "it needs a password; unpack it, and name the folder");
+        ensure!(!entry.encrypted(), "it needs a password; {UNPACK_IT}");
+        ensure!(
+            matches!(entry.compression(), CompressionMethod::Stored | CompressionMethod::Deflated),
+            "it is packed in a way other than the usual Deflate; {UNPACK_IT}"
+        );
         ensure!(
             entry.size() <= LARGEST_CASE,
             "it holds a file larger than the limit of {} GiB",
@@ -216,7 +219,7 @@ fn open(zip: &Path) -> Result<Archive> {
     }
     ensure!(
         total <= MOST_BYTES,
-        "its files are larger than the limit of {} GiB in all; unpack it, and name the folder",
+        "its files are larger than the limit of {} GiB in all; {UNPACK_IT}",
         MOST_BYTES >> 30
     );
     Ok(archive)
@@ -262,14 +265,7 @@ fn quoted(name: &Path) -> String {
 }
 
 fn explain(error: ZipError) -> anyhow::Error {
-    match error {
-        ZipError::CompressionMethodNotSupported(_) | ZipError::UnsupportedArchive(_) => {
-            anyhow!(
-                "it is packed in a way that is not read here ({error}); unpack it, and name the folder"
-            )
-        }
-        _ => anyhow!("it is damaged, or was not copied to its end ({error})"),
-    }
+    anyhow!("it is damaged, or was not copied to its end ({error})")
 }
 
 /// An error of the disk has a number, and one of the archive has none.

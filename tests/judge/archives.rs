@@ -52,15 +52,17 @@ fn unpacked(zip: &[u8]) -> anyhow::Result<Unpacked> {
 /// Each file as `name=text`.
 fn contents(unpacked: &Unpacked) -> String {
     let files = files_below(unpacked.root()).unwrap().into_iter();
-    let mut files: Vec<_> =
-        files.map(|file| format!("{}={}", file.name, fs::read_to_string(file.path).unwrap())).collect();
+    let mut files: Vec<_> = files
+        .map(|file| format!("{}={}", file.name, fs::read_to_string(file.path).unwrap()))
+        .collect();
     files.sort();
     files.join(" ")
 }
 
 #[test]
 fn a_zip_from_any_system_gives_the_same_files() {
-    let mac = [("sum/1.in", "1"), ("sum/big/2.in", "2"), ("__MACOSX/sum/._1.in", ""), (".DS_Store", "")];
+    let mac =
+        [("sum/1.in", "1"), ("sum/big/2.in", "2"), ("__MACOSX/sum/._1.in", ""), (".DS_Store", "")];
     let windows = [("sum\\sum\\1.in", "1"), ("sum\\sum\\big\\2.in", "2"), ("sum\\Thumbs.db", "")];
     for entries in [&mac[..], &windows, &[("./1.in", "1"), ("big//2.in", "2")]] {
         assert_eq!(contents(&unpacked(&zip_of(entries)).unwrap()), "1.in=1 big/2.in=2");

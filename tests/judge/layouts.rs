@@ -104,7 +104,10 @@ fn what_a_compiler_or_the_solution_wrote_is_no_answer() {
     folder.write("a.out", b"\x7fELF\x02").write("1.out", b"\x7fELF\x02").write("1", b"MZ\x90\0");
     folder.write("a.cpp", r#"freopen("out.txt", "w", stdout);"#);
     let first = found(&folder, "a.cpp");
-    assert_eq!((listed(&first), listed(&found(&folder, "1.cpp"))), ("a= in=".into(), "1= in=out.txt".into()));
+    assert_eq!(
+        (listed(&first), listed(&found(&folder, "1.cpp"))),
+        ("a= in=".into(), "1= in=out.txt".into())
+    );
     assert!(first.notes.concat().contains("rename it to in.ans"), "{:?}", first.notes);
     let second = found(folder.write("in.ans", "right"), "a.cpp");
     assert_eq!((listed(&second), second.notes), ("a= in=right".into(), vec![]));
@@ -123,12 +126,17 @@ fn editors_give_their_cases_and_limits() {
     folder.judge("import . --id sum").exits(0).says("1 case");
     assert_eq!(folder.imported_settings("sum"), "time_limit: 1500ms\nmemory_limit: 64MiB\n");
     saved["local"] = true.into();
-    assert_eq!(limits(&found(folder.write(".cph/.a.cpp_0f.prob", saved.to_string()), "a.cpp")), (None, None));
+    assert_eq!(
+        limits(&found(folder.write(".cph/.a.cpp_0f.prob", saved.to_string()), "a.cpp")),
+        (None, None)
+    );
     let damaged = loose_cases(&folder.write(".cph/.a.cpp_0f.prob", "{").path("a.cpp"), &is_source);
     assert!(damaged.unwrap_err().to_string().contains("cannot read cph's cases"));
 
     let heading = "\u{feff}// URL: https://acm.hdu.edu.cn/showproblem.php?pid=1\r\n// Memory Limit: 32 MB\r\n// Time Limit: 2000 ms\r\n";
-    folder.write("b.cpp", heading).write("b.testcases", b"\x81\x00\x82\xa5input\xa31 2\xa6output\xc4\x013");
+    folder
+        .write("b.cpp", heading)
+        .write("b.testcases", b"\x81\x00\x82\xa5input\xa31 2\xa6output\xc4\x013");
     let other = found(&folder, "b.cpp");
     assert_eq!(listed(&other), "competitest-0=3");
     assert_eq!(limits(&other), (Some(Duration::from_secs(1)), Some(32 << 20)));
@@ -138,14 +146,19 @@ fn editors_give_their_cases_and_limits() {
 #[test]
 fn a_named_folder_gives_a_source_its_own_cases_or_else_all() {
     let folder = folder_of("a.cpp b.cpp c.cpp all/a1.in all/deep/b1.in");
-    let at = |source: &str| listed(&cases_at(&folder.path("all"), Some(&folder.path(source)), &is_source).unwrap());
+    let at = |source: &str| {
+        listed(&cases_at(&folder.path("all"), Some(&folder.path(source)), &is_source).unwrap())
+    };
     assert_eq!([at("a.cpp"), at("b.cpp"), at("c.cpp")], ["a1=", "deep/b1=", "a1= deep/b1="]);
 }
 
 #[test]
 fn import_reads_the_same_layouts() {
     for (files, stored) in [
-        ("p/input1.txt p/output1.txt p/sum.in.2 p/sum.out.2", "input1.ans input1.in sum.in.2.ans sum.in.2.in"),
+        (
+            "p/input1.txt p/output1.txt p/sum.in.2 p/sum.out.2",
+            "input1.ans input1.in sum.in.2.ans sum.in.2.in",
+        ),
         ("p/data/01 p/data/01.a p/a.cpp", "01.ans 01.in"),
         ("p/1.in p/1.ans p/test/2.in p/test/2.ans", "1.ans 1.in test"),
     ] {

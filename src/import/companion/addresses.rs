@@ -60,20 +60,26 @@ impl Signs<'_> {
     /// The id of a bundled problem, or else the online judge's own id for it.
     pub fn id(&self) -> Result<Option<String>> {
         let id = self.id_on_judge()?;
-        let mirrors: Vec<Mirror> =
-            yaml::read(&Content::Bytes(include_bytes!("mirrors.yaml").into()), "the built-in mirrors")?;
+        let mirrors: Vec<Mirror> = yaml::read(
+            &Content::Bytes(include_bytes!("mirrors.yaml").into()),
+            "the built-in mirrors",
+        )?;
         let by_id = |mirror: &&Mirror| {
             id.as_ref().is_some_and(|id| *id == mirror.id || mirror.also.as_ref() == Some(id))
         };
-        let mirror = mirrors.iter().find(by_id).or_else(|| mirrors.iter().find(|mirror| self.fit(mirror)));
+        let mirror =
+            mirrors.iter().find(by_id).or_else(|| mirrors.iter().find(|mirror| self.fit(mirror)));
         Ok(mirror.map(|mirror| mirror.id.clone()).or(id))
     }
 
     fn id_on_judge(&self) -> Result<Option<String>> {
         let url = self.url.split_whitespace().next().unwrap_or_default();
-        let text = format!("{url} {} {}", self.title, self.input_file.unwrap_or_default()).to_lowercase();
+        let text =
+            format!("{url} {} {}", self.title, self.input_file.unwrap_or_default()).to_lowercase();
         for (pattern, template) in JUDGES {
-            if let Some(found) = Regex::new(&format!(r"^https?://(?:[\w-]+\.)*{pattern}"))?.captures(&text) {
+            if let Some(found) =
+                Regex::new(&format!(r"^https?://(?:[\w-]+\.)*{pattern}"))?.captures(&text)
+            {
                 let mut id = String::new();
                 found.expand(template, &mut id);
                 return Ok(Some(id));
@@ -89,7 +95,9 @@ impl Signs<'_> {
         };
         self.title.to_lowercase().contains(&mirror.title)
             && mirror.time_limit.is_none_or(|limit| self.time_limit == Some(limit))
-            && self.sample.is_some_and(|(input, output)| starts(input, &mirror.input) && starts(output, &mirror.output))
+            && self.sample.is_some_and(|(input, output)| {
+                starts(input, &mirror.input) && starts(output, &mirror.output)
+            })
     }
 }
 
@@ -97,11 +105,13 @@ impl Signs<'_> {
 mod tests {
     use super::*;
 
-    const PAGE: Signs<'_> = Signs { url: "", title: "", input_file: None, time_limit: None, sample: None };
+    const PAGE: Signs<'_> =
+        Signs { url: "", title: "", input_file: None, time_limit: None, sample: None };
 
     #[test]
     fn one_problem_has_one_id_on_every_site() {
-        let uva = "https://onlinejudge.org/index.php?option=onlinejudge&page=show_problem&problem=1122";
+        let uva =
+            "https://onlinejudge.org/index.php?option=onlinejudge&page=show_problem&problem=1122";
         for (url, title, id) in [
             ("https://vjudge.net/problem/POJ-1077#author=0", "Eight", "poj1077"),
             ("https://vjudge.net.cn/problem/HDU-1043", "Eight", "hdu1043"),
@@ -125,7 +135,15 @@ mod tests {
     fn a_contest_page_is_known_by_its_title_and_sample() {
         let id = |title, time_limit, input, output| {
             let url = "https://vjudge.net/contest/65959#problem/A";
-            Signs { url, title, time_limit: Some(time_limit), sample: Some((input, output)), ..PAGE }.id().unwrap()
+            Signs {
+                url,
+                title,
+                time_limit: Some(time_limit),
+                sample: Some((input, output)),
+                ..PAGE
+            }
+            .id()
+            .unwrap()
         };
         let board = "2  3  4  1  5  x  7  6  8\n";
         assert_eq!(id("A - Eight", 1000.0, board, "ullddrurdllurdruldr").unwrap(), "poj1077");

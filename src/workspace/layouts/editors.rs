@@ -45,11 +45,13 @@ impl Found {
         let entries = fs::read_dir(folder.join(CPH_FOLDER)).into_iter().flatten().flatten();
         let owned = entries.filter_map(|entry| {
             let file = readable(entry.file_name().as_ref());
-            let (owner, _hash) = file.strip_suffix(".prob")?.trim_start_matches('.').rsplit_once('_')?;
+            let (owner, _hash) =
+                file.strip_suffix(".prob")?.trim_start_matches('.').rsplit_once('_')?;
             Some((owner.to_owned(), entry))
         });
-        let fitting: Vec<_> =
-            owned.filter(|(owner, _)| source.is_none_or(|source| stem_of(source) == stem_of(owner))).collect();
+        let fitting: Vec<_> = owned
+            .filter(|(owner, _)| source.is_none_or(|source| stem_of(source) == stem_of(owner)))
+            .collect();
         if fitting.windows(2).any(|two| stem_of(&two[0].0) != stem_of(&two[1].0)) {
             let owners = fitting.iter().map(|(owner, _)| owner);
             self.notes.extend(left_out("cph's cases, which are for several problems", owners));
@@ -83,7 +85,10 @@ impl Found {
             return Ok(());
         }
         files::require_file(&path, LARGEST_FILE)?;
-        let table = rmpv::decode::read_value_with_max_depth(&mut BufReader::new(files::open(&path)?), DEEPEST_TABLE);
+        let table = rmpv::decode::read_value_with_max_depth(
+            &mut BufReader::new(files::open(&path)?),
+            DEEPEST_TABLE,
+        );
         let tests: Vec<(Value, Value)> = match table {
             Ok(Value::Map(tests)) => tests,
             // Lua's lists count from 1.
@@ -91,8 +96,13 @@ impl Found {
             _ => bail!("cannot read CompetiTest's cases in {}", files::shown(&path)),
         };
         for (number, test) in tests {
-            let [input, output] = ["input", "output"].map(|key| test[key].as_slice().unwrap_or_default());
-            self.add_typed(format!("competitest-{}", number.as_u64().unwrap_or_default()), input, output);
+            let [input, output] =
+                ["input", "output"].map(|key| test[key].as_slice().unwrap_or_default());
+            self.add_typed(
+                format!("competitest-{}", number.as_u64().unwrap_or_default()),
+                input,
+                output,
+            );
         }
         Ok(())
     }
@@ -149,7 +159,8 @@ impl SentLimits {
             }
             // On HDU's newer pages it sends kilobytes as megabytes.
             Some(_) => {
-                let megabytes = megabytes.map(|size| if size > 8192.0 { size / 1024.0 } else { size });
+                let megabytes =
+                    megabytes.map(|size| if size > 8192.0 { size / 1024.0 } else { size });
                 Self { ms, megabytes, java_ms: None }
             }
             None => Self { ms, megabytes, java_ms: None },
