@@ -7,6 +7,8 @@ use super::Verdict;
 #[derive(Clone, Debug, Default)]
 pub struct Finding {
     pub verdict: Verdict,
+    /// The share of the case's points, from 0 to 1, where a checker gave one.
+    pub score: Option<f64>,
     pub message: Option<String>,
     /// From 1.
     pub query: Option<usize>,
@@ -77,6 +79,13 @@ pub struct Replay {
     pub skipped_moves: usize,
     /// The last of `moves` is illegal.
     pub illegal: bool,
+    /// The place in `moves`, from 0, of the legal move that the message names: the first that is
+    /// wasted, is not the least, or is one too many.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wrong_move: Option<usize>,
+    /// The output ended before this query.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub missing: bool,
     /// The board after the legal moves.
     pub reached: String,
     /// The line of output, split around the fault: before, the fault itself, after.

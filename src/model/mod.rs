@@ -1,11 +1,13 @@
 //! The vocabulary that every stage shares: limits, verdicts, records and events. No I/O.
 
 mod event;
+mod expected;
 mod finding;
 mod fingerprint;
 mod hunt;
 mod limits;
 mod record;
+mod score;
 mod shard;
 mod status;
 mod tally;
@@ -25,7 +27,9 @@ pub use shard::Shard;
 pub use status::Status;
 pub use tally::Tally;
 pub use timing::{Bench, Comparison, Crossing, Scaling, Timing};
-pub use verdict::{Expected, Verdict};
+pub use verdict::Verdict;
+pub use expected::{Expected, ExpectedScore};
+pub use score::{Group, GroupScore, Scoring};
 
 /// The short form of a hash that records and file names carry.
 pub fn short_hash(hash: blake3::Hash) -> String {

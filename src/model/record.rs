@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Bench, Detail, Expected, Finding, Fingerprint, Hunt, Limits, Proof, PuzzleView, Shard, Tally,
+    Bench, Detail, Expected, Finding, Fingerprint, Group, GroupScore, Hunt, Limits, Proof, PuzzleView, Shard, Tally,
     Verdict,
 };
 
@@ -100,6 +100,8 @@ pub struct ProblemInfo {
     /// Of their names, inputs and answers.
     pub cases_hash: Fingerprint,
     pub puzzle: Option<PuzzleView>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<Group>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -122,7 +124,14 @@ pub struct SolutionInfo {
     pub person: Option<String>,
     /// With the language's allowance and `--time-scale` applied.
     pub limits: Limits,
+    #[serde(flatten, with = "super::expected::fields")]
     pub expected: Expected,
+    /// Its points, where there are groups and all their cases were judged. Set by `settled`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
+    /// In the order of the problem's groups. Set by `settled`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<GroupScore>,
     /// What the build had to do that the user should know.
     pub notes: Vec<String>,
     /// The compiler's warnings of the kinds that often explain a failure.
@@ -147,6 +156,9 @@ pub struct CaseResult {
     pub solution: String,
     pub case: Option<String>,
     pub verdict: Verdict,
+    /// The share of the case's points, from 0 to 1, where a checker gave one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
     pub cpu_ms: Option<f64>,
     pub wall_ms: Option<f64>,
     pub memory_kib: Option<u64>,
@@ -170,6 +182,7 @@ impl CaseResult {
             solution: solution.to_owned(),
             case: case.map(str::to_owned),
             verdict: finding.verdict,
+            score: finding.score,
             query: finding.query,
             message: finding.message,
             hint: finding.hint,
@@ -259,6 +272,11 @@ impl Record {
             tallies[place].results.extend(result);
         }
         tallies
+    }
+
+    /// A problem's groups; none if it is not scored.
+    pub fn groups(&self, problem: &str) -> &[Group] {
+        self.problems.iter().find(|info| info.id == problem).map_or(&[], |info| &info.groups)
     }
 
     pub fn missing_shards(&self) -> Vec<Shard> {

@@ -1,6 +1,8 @@
 //! The one place that decides whether a record is a pass.
 
-use super::{Body, Record, Tally, Verdict};
+use std::collections::HashMap;
+
+use super::{Body, Group, Record, Tally, Verdict, expected::either, score::score};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Status {
@@ -31,22 +33,64 @@ impl Record {
         }
     }
 
-    /// Whether a solution that is meant to fail saw every input and passed them all.
-    pub fn escaped_failure(&self, tally: &Tally<'_>) -> bool {
-        tally.expected().demands_failure()
-            && tally.verdict() == Verdict::AC
-            && matches!(self.body, Body::Run | Body::Stress(_))
+    fn saw_every_input(&self) -> bool {
+        matches!(self.body, Body::Run | Body::Stress(_))
             && !(self.partial || self.interrupted)
             && self.missing_shards().is_empty()
     }
 
+    /// Whether a solution that is meant to fail saw every input and passed them all.
+    pub fn escaped_failure(&self, tally: &Tally<'_>) -> bool {
+        tally.expected().demands_failure()
+            && tally.verdict() == Verdict::AC
+            && self.saw_every_input()
+    }
+
+    /// How a solution's results as a whole miss its `expect`, though each one may be allowed.
+    pub fn shortfall(&self, tally: &Tally<'_>) -> Option<String> {
+        let info = tally.info?;
+        let expected = &info.expected;
+        if self.escaped_failure(tally) {
+            return Some(format!("expected {expected}, but it passed every case"));
+        }
+        if matches!(self.body, Body::Run)
+            && !expected.required.is_empty()
+            && !tally.results.iter().any(|result| expected.required.contains(&result.verdict))
+            && self.saw_every_input()
+        {
+            return Some(format!("expected {}, but no case got it", either(&expected.required)));
+        }
+        let (wanted, score) = expected.score.zip(info.score)?;
+        let total = Group::total(self.groups(tally.problem));
+        let shown = (score * 100.0).round() / 100.0;
+        (!wanted.holds(score, total))
+            .then(|| format!("expected {wanted}, but it scored {shown} of {total}"))
+    }
+
     pub fn meets_expectation(&self, tally: &Tally<'_>) -> bool {
-        tally.unexpected().next().is_none() && !self.escaped_failure(tally)
+        tally.unexpected().next().is_none() && self.shortfall(tally).is_none()
+    }
+
+    fn work_out_scores(&mut self) {
+        let mut results: HashMap<_, Vec<_>> = HashMap::new();
+        for result in &self.results {
+            results.entry((&result.problem, &result.solution)).or_default().push(result);
+        }
+        let groups: HashMap<_, _> =
+            self.problems.iter().map(|problem| (&problem.id, &problem.groups[..])).collect();
+        for info in &mut self.solutions {
+            let own = results.get(&(&info.problem, &info.name)).map_or(&[][..], Vec::as_slice);
+            (info.score, info.groups) =
+                score(groups.get(&info.problem).copied().unwrap_or_default(), own);
+        }
     }
 
     /// Works out the fields that follow from the rest. A proof is complete when every state has
     /// been judged, and none failed.
     pub fn settled(mut self) -> Self {
+        if matches!(self.body, Body::Run) {
+            self.work_out_scores();
+        }
         self.ok = self.status() == Status::Passed;
         let is_sound = self.ok && self.missing_shards().is_empty();
         if let Body::Verify(proof) = &mut self.body {
