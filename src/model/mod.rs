@@ -26,7 +26,7 @@ pub use record::{
 pub use shard::Shard;
 pub use status::Status;
 pub use tally::Tally;
-pub use timing::{Bench, Comparison, Crossing, Scaling, Timing};
+pub use timing::{Bench, Comparison, Crossing, Largest, Scaling, Timing};
 pub use verdict::Verdict;
 pub use expected::{Expected, ExpectedScore};
 pub use score::{Group, GroupScore, Scoring};
