@@ -120,6 +120,7 @@ impl Harness<'_> {
             cases: 0,
             cases_hash: Fingerprint::default(),
             puzzle: config.puzzle().map(|puzzle| puzzle.view()),
+            groups: Vec::new(),
         };
         Ok(Task { problem, checker, interactor, validator, info })
     }

@@ -45,7 +45,7 @@ impl Default for Expected {
 
 impl Expected {
     /// All that a run can get through the solution's own doing.
-    const ANY_RUN: [Verdict; 7] = {
+    pub const ANY_RUN: [Verdict; 7] = {
         use Verdict::*;
         [AC, WA, PE, TLE, MLE, OLE, RE]
     };

@@ -16,6 +16,7 @@ mod verdict;
 pub mod words;
 
 pub use event::{Event, Listener};
+pub use expected::{Expected, ExpectedScore};
 pub use finding::{Detail, Diff, Excerpt, Finding, MoveView, PuzzleView, Replay};
 pub use fingerprint::Fingerprint;
 pub use hunt::{Counterexample, Hunt, Proof};
@@ -23,13 +24,12 @@ pub use limits::{Limits, parse_size, parse_time};
 pub use record::{
     Body, CaseResult, Change, Command, Machine, ProblemInfo, Record, SCHEMA, SolutionInfo,
 };
+pub use score::{Group, GroupScore, Scoring};
 pub use shard::Shard;
 pub use status::Status;
 pub use tally::Tally;
 pub use timing::{Bench, Comparison, Crossing, Largest, Scaling, Timing};
 pub use verdict::Verdict;
-pub use expected::{Expected, ExpectedScore};
-pub use score::{Group, GroupScore, Scoring};
 
 /// The short form of a hash that records and file names carry.
 pub fn short_hash(hash: blake3::Hash) -> String {

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Bench, Detail, Expected, Finding, Fingerprint, Group, GroupScore, Hunt, Limits, Proof, PuzzleView, Shard, Tally,
-    Verdict,
+    Bench, Detail, Expected, Finding, Fingerprint, Group, GroupScore, Hunt, Limits, Proof,
+    PuzzleView, Shard, Tally, Verdict,
 };
 
 pub const SCHEMA: u32 = 1;
