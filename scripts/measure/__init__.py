@@ -1,0 +1,1 @@
+"""The measurements of performance.py. Each runs in an empty workspace of its own."""
