@@ -34,7 +34,7 @@ pub fn failed_replay(reading: &Reading<'_>, failure: &Failure<'_>, at: Option<us
     match (fault, at, answer.moves.as_deref()) {
         (Fault::Missing, ..) => {
             let boards = replay(reading, *index, answer, None);
-            Replay { output: Default::default(), ..boards }
+            Replay { missing: true, output: Default::default(), ..boards }
         }
         (Fault::Layout(fault), ..) => replay(reading, *index, answer, Some(fault.offset)),
         (
@@ -46,7 +46,7 @@ pub fn failed_replay(reading: &Reading<'_>, failure: &Failure<'_>, at: Option<us
             let kept = if moves.len() > KEPT_MOVES { &moves[..=at] } else { moves };
             let answer = Answer { moves: Some(kept.into()), ..answer.clone() };
             let replay = replay(reading, *index, &answer, marked);
-            Replay { ..replay }
+            Replay { wrong_move: Some(at - replay.skipped_moves), ..replay }
         }
         _ => replay(reading, *index, answer, marked),
     }
