@@ -1,14 +1,15 @@
 //! Prints. A reader that goes away, as `head` does, is no error.
+//!
+//! Lines wrap to the screen. A command stays whole if it is in backticks or its line is indented.
 
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 
 use anyhow::{Context, Result};
 
-use crate::report::page::{BAD, PLAIN, Page};
+use crate::report::page::{BAD, PLAIN, Page, Screen};
 
 pub use self::{
-    stderr_line as remark, stderr_text as aside, stdout_bytes as data, stdout_line as say,
-    stdout_text as show,
+    stderr_line as remark, stdout_bytes as data, stdout_line as say,
 };
 
 /// Bytes for another program, on stdout.
@@ -27,7 +28,7 @@ pub fn stdout_text(text: &str) -> Result<()> {
 
 /// One line for a person, on stdout.
 pub fn stdout_line(text: &str) -> Result<()> {
-    stdout_text(&plain(text))
+    stdout_text(&wrapped(text, Screen::of_stdout()))
 }
 
 /// Styled text on stderr, where a failure has nowhere to be reported.
@@ -37,12 +38,12 @@ pub fn stderr_text(text: &str) {
 
 /// One line on stderr.
 pub fn stderr_line(text: &str) {
-    stderr_text(&plain(text));
+    stderr_text(&wrapped(text, Screen::of_stderr()));
 }
 
 pub fn error(error: &anyhow::Error) {
-    let mut page = Page::default();
-    page.put(BAD.bold(), "error: ").lines(0, PLAIN, &format!("{error:#}"));
+    let mut page = Page::new(Screen::of_stderr());
+    page.put(BAD.bold(), "error: ").prose(0, PLAIN, &format!("{error:#}"));
     stderr_text(&page.into_text());
 }
 
@@ -54,9 +55,9 @@ pub fn clear_screen() -> Result<()> {
     stdout_bytes(|sink| Ok(sink.write_all(b"\x1b[2J\x1b[H")?))
 }
 
-fn plain(text: &str) -> String {
-    let mut page = Page::default();
-    page.put(PLAIN, text).end();
+fn wrapped(text: &str, screen: Screen) -> String {
+    let mut page = Page::new(screen);
+    page.line(0, PLAIN, text);
     page.into_text()
 }
 

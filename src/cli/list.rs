@@ -7,7 +7,7 @@ use super::{Status, console, destination};
 use crate::{
     build::Languages,
     model::{Expected, Limits, words},
-    report::page::{BOLD, DIM, PLAIN, Page},
+    report::page::{BOLD, DIM, PLAIN, Page, Screen},
     workspace::{CaseFilter, Workspace},
 };
 
@@ -81,13 +81,13 @@ impl Arguments {
                 destination::check(path, &destination::JSON)?;
                 destination::write(path, |sink| Ok(sink.write_all(json().as_bytes())?))?
             }
-            None => console::show(&self.render(&problems))?,
+            None => console::stdout_text(&self.render(&problems))?,
         }
         Ok(status)
     }
 
     fn render(&self, problems: &[Listed]) -> String {
-        let mut page = Page::default();
+        let mut page = Page::new(Screen::of_stdout());
         for problem in problems {
             let mut facts = vec![
                 words::counted(problem.cases.len(), "case"),
@@ -96,17 +96,17 @@ impl Arguments {
             ];
             facts.extend(problem.bundled.then(|| "bundled".to_owned()));
             page.put(BOLD, &problem.id).pad(2);
-            problem.title.iter().for_each(|title| _ = page.put(PLAIN, title).pad(2));
-            page.put(DIM, format!("({})", facts.join(", "))).end();
+            problem.title.iter().for_each(|title| _ = page.flow(4, PLAIN, title).pad(2));
+            page.flow(4, DIM, format!("({})", facts.join(", "))).end();
             for solution in &problem.solutions {
                 page.pad(2).put(PLAIN, &solution.name);
                 if solution.expected != Expected::default() {
-                    page.put(DIM, format!("  expected {}", solution.expected));
+                    page.pad(2).flow(4, DIM, format!("expected {}", solution.expected));
                 }
                 page.end();
             }
             if self.problem.is_some() && !problem.cases.is_empty() {
-                page.gap().field("cases", PLAIN, &problem.cases.join("\n"));
+                page.gap().listing("cases", PLAIN, &problem.cases.join("\n"));
             }
         }
         page.into_text()

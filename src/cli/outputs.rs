@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 
 use super::{
     Status, console,
@@ -14,7 +14,7 @@ use super::{
 use crate::{
     files,
     model::{Command, Record},
-    report::{self, html, json, junit, markdown, terminal},
+    report::{self, csv, html, json, junit, markdown, page::Screen, terminal::{self, Verbosity}},
 };
 
 type Writer = fn(&Record, &mut dyn Write) -> Result<()>;
@@ -24,7 +24,7 @@ type Writer = fn(&Record, &mut dyn Write) -> Result<()>;
 pub struct Outputs {
     /// Save the whole record as JSON
     #[arg(long, value_name = "FILE")]
-    json: Option<PathBuf>,
+    pub json: Option<PathBuf>,
     /// Write JUnit XML, for a CI system
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -34,29 +34,48 @@ pub struct Outputs {
     /// Write Markdown tables
     #[arg(long, value_name = "FILE")]
     markdown: Option<PathBuf>,
-    /// List every case, and show every kind of failure in full
+    /// Write a spreadsheet, with a row for each solution
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// List every case or timing, and show every kind of failure in full
     #[arg(short, long)]
     verbose: bool,
+    /// Show only failures and the last line
+    #[arg(short, long, conflicts_with = "verbose")]
+    pub quiet: bool,
 }
 
 impl Outputs {
     fn chosen(&self) -> impl Iterator<Item = (&Path, &Format, Writer)> {
-        let all: [(_, _, Writer); 4] = [
+        let all: [(_, _, Writer); 5] = [
             (&self.json, &destination::JSON, json::write),
             (&self.junit, &destination::JUNIT, junit::write),
             (&self.html, &destination::HTML, html::write),
             (&self.markdown, &destination::MARKDOWN, markdown::write),
+            (&self.csv, &destination::CSV, csv::write),
         ];
         all.into_iter().filter_map(|(path, format, write)| Some((path.as_deref()?, format, write)))
     }
 
     /// Refuses, before any work is done, a report that could not be written after it.
     pub fn check(&self) -> Result<()> {
-        for (index, (path, format, _)) in self.chosen().enumerate() {
-            if self.chosen().take(index).any(|(earlier, ..)| earlier == path) {
+        self.check_reading::<&Path>(&[])
+    }
+
+    /// Also refuses a report that would replace one of these inputs.
+    pub fn check_reading<P: AsRef<Path>>(&self, inputs: &[P]) -> Result<()> {
+        let mut taken = Vec::new();
+        for (path, format, _) in self.chosen() {
+            let place = destination::resolved(path);
+            if taken.contains(&place) {
                 bail!("two reports cannot both go to {}", path.display());
             }
+            let is_it = |input: &P| destination::resolved(input.as_ref()) == place;
+            if path.is_file() && inputs.iter().any(is_it) {
+                bail!("a report would overwrite {}, which this command reads", path.display());
+            }
             destination::check(path, format)?;
+            taken.push(place);
         }
         Ok(())
     }
@@ -67,12 +86,24 @@ impl Outputs {
         for (path, _, write) in self.chosen() {
             saved = saved.and(destination::write(path, |sink| write(record, sink)));
         }
-        let summary = terminal::render(record, self.verbose);
-        if self.chosen().any(|(path, ..)| path == "-") {
-            console::aside(&summary);
-        } else {
-            console::show(&summary)?;
-        }
+        let verbosity = match (self.quiet, self.verbose) {
+            (true, _) => Verbosity::Quiet,
+            (_, true) => Verbosity::Verbose,
+            _ => Verbosity::Normal,
+        };
+        let is_stdout_taken = self.chosen().any(|(path, ..)| path == "-");
+        let screen = if is_stdout_taken { Screen::of_stderr() } else { Screen::of_stdout() };
+        let print = |text: &str| {
+            if !is_stdout_taken {
+                return console::stdout_text(text);
+            }
+            console::stderr_text(text);
+            Ok(())
+        };
+        let summary = terminal::lay_out(record, verbosity, screen);
+        print(&summary.body)?;
+        record.errors.iter().for_each(|error| console::error(&anyhow!("{error}")));
+        print(&summary.ending)?;
         saved.map(|()| Status::of(record))
     }
 }

@@ -30,6 +30,11 @@ pub fn printable(bytes: &[u8]) -> String {
     text
 }
 
+/// Printable text without a line break.
+pub fn one_line(text: &str) -> String {
+    printable(text.as_bytes()).replace('\n', "\\n")
+}
+
 /// The first `most` bytes, printable, with an ellipsis if there were more.
 pub fn head(bytes: &[u8], most: usize) -> String {
     if bytes.len() <= most {
@@ -73,7 +78,8 @@ pub fn grouped(number: impl TryInto<u64>) -> String {
 
 /// `1 case`, `2 cases`, `1,000 queries`.
 pub fn counted(number: impl TryInto<u64>, noun: &str) -> String {
-    match (number.try_into().unwrap_or(u64::MAX), noun.strip_suffix('y')) {
+    let stem = noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u']));
+    match (number.try_into().unwrap_or(u64::MAX), stem) {
         (1, _) => format!("1 {noun}"),
         (number, Some(stem)) => format!("{} {stem}ies", grouped(number)),
         (number, None) => format!("{} {noun}s", grouped(number)),
@@ -85,6 +91,12 @@ pub fn rounded(number: f64) -> String {
     let decimals = if number >= 100.0 { 0 } else { 1 + usize::from(number < 10.0) };
     let text = format!("{number:.decimals$}");
     if decimals == 0 { text } else { text.trim_end_matches('0').trim_end_matches('.').to_owned() }
+}
+
+/// A score, to two decimals at most.
+pub fn points(score: f64) -> String {
+    // Adding zero turns the -0 of an empty sum into 0.
+    ((score * 100.0).round() / 100.0 + 0.0).to_string()
 }
 
 pub fn time(ms: f64) -> String {

@@ -8,9 +8,10 @@ use std::{
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
+use super::page::{PLAIN, Page, Screen};
 use crate::{
     locked,
-    model::{Event, words},
+    model::{Event, words::{self, one_line}},
 };
 
 /// Work that ends sooner than this shows no bar, and no failure ahead of its report.
@@ -118,8 +119,10 @@ impl Progress {
     }
 
     fn line(&self, text: &str) {
+        let mut page = Page::new(Screen::of_stderr());
+        page.flow(0, PLAIN, text).end();
         // Progress is not worth failing for.
-        self.bar.suspend(|| _ = std::io::stderr().write_all((one_line(text) + "\n").as_bytes()));
+        self.bar.suspend(|| _ = std::io::stderr().write_all(page.into_text().as_bytes()));
     }
 }
 
@@ -127,8 +130,4 @@ impl Drop for Progress {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }
-}
-
-fn one_line(text: &str) -> String {
-    words::printable(text.as_bytes()).replace('\n', "\\n")
 }

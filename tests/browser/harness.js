@@ -12,6 +12,7 @@ import { chromium } from "playwright-core";
 
 /** @typedef {import("playwright-core").Page} Page */
 
+export const WIDE = { viewport: { width: 1920, height: 1080 } };
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true };
 
 assert.ok(process.env.JUDGE, "set JUDGE to the path of the judge binary");
@@ -77,6 +78,12 @@ export function check(problem, input, output) {
 export function render(record) {
   write({ "edited.json": JSON.stringify(record) });
   return judge("report", "edited.json");
+}
+
+/** @param {string} name Of a made-up record that the snapshot tests use too. */
+export function saved(name) {
+  const file = new URL(`../judge/snapshots/records/${name}.json`, import.meta.url);
+  return JSON.parse(fs.readFileSync(file, "utf8"));
 }
 
 /**

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { PHONE, check, click, visit } from "./harness.js";
+import { PHONE, check, click, render, visit } from "./harness.js";
 
 /**
  * The tiles by where they are on the screen, with `_` for the blank.
@@ -101,4 +101,45 @@ test("a long answer keeps the numbers of its moves", () =>
     await click(page, "To the end");
     assert.equal(await status(page), "Move 1,003: 'l' is illegal");
     assert.equal(await board(page), STUCK);
+  }));
+
+test("Space and End work on a fresh page, and after a click on a tab", async () => {
+  await visit(offBoard(), async (page) => {
+    await page.keyboard.press("End");
+    assert.equal(await status(page), "Move 3: 'l' is illegal");
+  });
+  await visit(offBoard(), async (page) => {
+    await page.keyboard.press("Space");
+    await page.getByText("Move 3: 'l' is illegal").waitFor();
+    await click(page, "Right answer");
+    await page.keyboard.press("Space");
+    await page.getByText("Move 2: 'r' reaches the target").waitFor();
+  });
+});
+
+test("a legal but wrong path stops on the move that the terminal names", () => {
+  const report = check("usaco-msquare", "8 7 6 5 4 3 2 1\n", "5\nABBBB\n");
+  const [result] = report.record.results;
+  const named = /move (\d+)/.exec(result.message)?.[1];
+  return visit(report, async (page) => {
+    await page.keyboard.press("End");
+    assert.match(await status(page), new RegExp(`^Move ${named}: .* goes wrong`));
+    assert.equal(await page.locator(".viewer .good").count(), 0);
+  });
+});
+
+test("a wrong path that reaches the target is no pass, though no move is named", () => {
+  const { record } = check("usaco-msquare", "8 7 6 5 4 3 2 1\n", "5\nABBBB\n");
+  delete record.results[0].detail.replay.wrong_move;
+  return visit(render(record), async (page) => {
+    await page.keyboard.press("End");
+    assert.match(await status(page), /but the answer is wrong$/);
+    assert.equal(await page.locator(".board.failed").count(), 1);
+  });
+});
+
+test("a missing answer is shown as missing", () =>
+  visit(check("hdu1043", "1 2 3 4 x 6 7 5 8\n".repeat(2), "dr\n"), async (page) => {
+    assert.match(await status(page), /no answer/);
+    assert.match(await page.locator("dl").first().innerText(), /output\s+no answer/);
   }));

@@ -109,10 +109,10 @@ test("a benchmark has its conclusion and its plot", () => {
   return visit(render({ ...bench.record, crossings }), async (page) => {
     assert.equal(await page.locator("h1").innerText(), conclusion);
     assert.equal(await page.locator(".canvas .interval").count(), timings.length);
-    assert.equal(await page.locator(".canvas .crossing.extrapolated").count(), 1);
-    assert.ok(await page.locator(".canvas polyline.extrapolated").count());
+    assert.equal(await page.locator(".canvas .crossing.projected").count(), 1);
+    assert.ok(await page.locator(".canvas polyline.projected").count());
     assert.equal(await page.locator(".limit text").textContent(), "time limit, 5 s");
-    assert.match(await region(page, "Scaling").innerText(), /5,000 queries \(extrapolated\)/);
+    assert.match(await region(page, "Scaling").innerText(), /5,000 queries \(projected\)/);
   });
 });
 
@@ -136,7 +136,7 @@ test("hostile output stays text", () =>
  * @param {unknown} record
  */
 function poisoned(record) {
-  const closedSets = ["command", "verdict", "letter"];
+  const closedSets = ["command", "verdict", "letter", "score"];
   return JSON.parse(JSON.stringify(record), (key, value) => {
     const isFree = typeof value === "string" && !closedSets.includes(key) && value !== "AC";
     return isFree ? `${value}${HOSTILE}\u202e\0` : value;

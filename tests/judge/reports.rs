@@ -1,5 +1,7 @@
 //! Saved results, their reports, merging and `--against`.
 
+use serde_json::Value;
+
 use crate::common::*;
 
 const HOSTILE_C: &str = r#"#include <stdio.h>
@@ -100,6 +102,19 @@ fn against_shows_changed_verdicts_and_what_was_unlike() {
     folder.judge("bench sum a.c --against old.json").exits(2).says("these are of `run`");
 }
 
+/// Fields may have been added, but none was lost or changed.
+fn assert_holds(now: &Value, before: &Value) {
+    match (now, before) {
+        (Value::Object(now), Value::Object(before)) => {
+            before.iter().for_each(|(key, value)| assert_holds(&now[key], value));
+        }
+        (Value::Array(now), Value::Array(before)) if now.len() == before.len() => {
+            now.iter().zip(before).for_each(|(now, before)| assert_holds(now, before));
+        }
+        _ => assert_eq!(now, before),
+    }
+}
+
 #[test]
 fn results_of_schema_1_still_open_and_others_are_refused() {
     let folder = Folder::new();
@@ -114,7 +129,7 @@ fn results_of_schema_1_still_open_and_others_are_refused() {
             .exits(status)
             .says(words)
             .json();
-        assert_eq!(opened, serde_json::from_str::<serde_json::Value>(saved).unwrap());
+        assert_holds(&opened, &serde_json::from_str(saved).unwrap());
         folder
             .write("old.json", &saved[..saved.len() / 2])
             .judge("report old.json")
@@ -149,10 +164,11 @@ fn a_report_that_cannot_be_written_fails_cleanly_and_harms_nothing() {
             .judge("run sum a.c --json /dev/full")
             .exits(2)
             .says("No space left")
-            .says("Every verdict");
+            .says("a.c: AC, 1 of 1 passed");
     }
     // A file size limit stands in for a full disk.
-    folder.write("old.json", "kept").write("boards", "12345678x\n".repeat(1000));
+    let kept = include_str!("../saved/run.json");
+    folder.write("old.json", kept).write("boards", "12345678x\n".repeat(1000));
     for command in ["list --json old.json", "add hdu1043 boards"] {
         let mut limited = folder.program("sh");
         limited
@@ -162,7 +178,7 @@ fn a_report_that_cannot_be_written_fails_cleanly_and_harms_nothing() {
     }
     assert_eq!(folder.list(""), ["a.c", "boards", "cases", "old.json", "problems"]);
     assert!(
-        folder.read("old.json") == "kept"
+        folder.read("old.json") == kept
             && folder.read("a.c") == SUM_C
             && folder.list("cases/hdu1043").is_empty()
     );
@@ -173,7 +189,7 @@ fn a_report_replaces_an_earlier_report_and_nothing_else() {
     let folder = Folder::new();
     folder.write("board", "12345678x").write("moves", "lr");
     let check = "check poj1077 board moves";
-    let commands = ["json", "junit", "html", "markdown"].map(|flag| format!("{check} --{flag}"));
+    let commands = ["json", "junit", "html", "markdown", "csv"].map(|flag| format!("{check} --{flag}"));
     let own_files = ["a.c", "1.out", "a.pp", "Makefile", "1.in.txt", "a.py"];
     let text = "### My solution\n\nprint(1)\n";
     for (number, command) in commands.iter().map(String::as_str).chain(["list --json"]).enumerate()
@@ -191,5 +207,75 @@ fn a_report_replaces_an_earlier_report_and_nothing_else() {
     }
     std::os::unix::fs::symlink("a.c", folder.path("link.json")).unwrap();
     folder.judge("list --json link.json").exits(2).says("overwrite");
-    folder.write("old.json", "damaged").judge("list --json old.json").exits(0);
+}
+
+#[test]
+fn a_file_of_the_same_type_is_no_earlier_report() {
+    let folder = Folder::new();
+    folder.write("saved.json", include_str!("../saved/run.json"));
+    let report = folder.judge("report saved.json --markdown -").stdout;
+    let unsealed = FIRST_MARKDOWN[0];
+    for (flag, own, text) in [
+        ("markdown", "README.md", "### Eight\n\n| a | b |\n| - | - |\n".to_owned()),
+        ("markdown", "after.md", format!("{report}\nWhat I learnt.\n")),
+        ("markdown", "inside.md", report.replacen("\n\n", "\n\nWhat I learnt.\n\n", 1)),
+        ("markdown", "old.md", format!("{unsealed}\nWhat I learnt.\n")),
+        ("json", "package.json", r#"{"name":"mine"}"#.into()),
+        ("json", "task.json", r#"{"command":"run","args":[]}"#.into()),
+        ("html", "problem.html", "<!doctype html>\n<title>Eight</title>".into()),
+        ("junit", "r.xml", "<?xml version=\"1.0\"?>\n<testsuites name=\"mine\" />".into()),
+        ("csv", "marks.csv", "problem,solution,mark\n".into()),
+    ] {
+        let ran = folder.write(own, &text).judge(&format!("report saved.json --{flag} {own}"));
+        ran.exits(2).says("overwrite");
+        assert_eq!(folder.read(own), text);
+    }
+}
+
+const FIRST_MARKDOWN: [&str; 2] =
+    [include_str!("../saved/run.md"), include_str!("../saved/bench.md")];
+
+#[test]
+fn a_report_of_the_first_release_is_replaced_and_keeps_its_mode() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = Folder::new();
+    folder.write("saved.json", include_str!("../saved/stress.json"));
+    let [run, bench] = FIRST_MARKDOWN;
+    let json = include_str!("../saved/run.json");
+    for (flag, earlier) in [("markdown", run), ("markdown", bench), ("json", json)] {
+        let path = folder.write("report", earlier).path("report");
+        std::fs::set_permissions(&path, PermissionsExt::from_mode(0o600)).unwrap();
+        folder.judge(&format!("report saved.json --{flag} report")).exits(1);
+        assert!(folder.read("report").contains("wrong.c"));
+        assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    }
+}
+
+#[test]
+fn a_merge_never_replaces_what_it_was_meant_to_read() {
+    needs!("gcc");
+    let folder = Folder::with_sum("");
+    folder.write("a.c", SUM_C).write("b.c", SUM_C);
+    for shard in 1..=3 {
+        folder.judge(&format!("run sum a.c --shard {shard}/3 --json s{shard}.json")).exits(0);
+    }
+    for name in ["a", "b"] {
+        folder.judge(&format!("run sum {name}.c --json {name}.json")).exits(0);
+    }
+    let before = ["s1.json", "a.json"].map(|name| folder.read(name));
+    for slip in [
+        "--json s1.json s2.json s3.json",
+        "s2.json s3.json --json s1.json",
+        "s1.json s2.json s3.json --json ./s1.json",
+        "--json a.json b.json",
+    ] {
+        folder.judge(&format!("report {slip}")).exits(2).says("overwrite");
+    }
+    assert_eq!(before, ["s1.json", "a.json"].map(|name| folder.read(name)));
+    for _ in 0..2 {
+        folder.judge("report --json all.json s1.json s2.json s3.json").exits(0);
+        folder.judge("report --json both.json a.json b.json").exits(0);
+    }
+    folder.judge("report a.json --json new --html ./new").exits(2).says("both");
 }

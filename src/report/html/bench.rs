@@ -4,8 +4,11 @@ use serde_json::{Value, json};
 
 use super::table;
 use crate::{
-    model::{Bench, Record, Scaling, words},
-    report::tables,
+    model::{Bench, Record, Timing, words},
+    report::{
+        curves::{self, Curve},
+        tables::bench as tables,
+    },
 };
 
 const MOST_CURVES: usize = 24;
@@ -13,22 +16,29 @@ const MOST_POINTS: usize = 100;
 const MOST_CROSSINGS: usize = 100;
 /// The powers of ten, in milliseconds, that the time axis may span.
 const DECADES: std::ops::RangeInclusive<i32> = -3..=10;
+/// The plot goes past the measured sizes by this factor at most, to show a limit being met.
+const FURTHEST_LIMIT: f64 = 1000.0;
 
 pub fn view(record: &Record, bench: &Bench) -> Value {
-    let curves = bench.scaling.iter().take(MOST_CURVES).map(|line| curve(record, bench, line));
+    let measured = curves::largest_measured(bench);
+    let limits = bench.scaling.iter().filter_map(|scaling| Some(scaling.limit_at? as f64));
+    let limits = limits.filter(|&size| size <= measured * FURTHEST_LIMIT);
+    let crossed = bench.crossings.iter().map(|crossing| crossing.queries as f64);
+    let furthest = limits.chain(crossed).fold(measured, f64::max);
+    let curves = curves::curves(bench, furthest).take(MOST_CURVES);
     let crossings = bench.crossings.iter().zip(tables::crossings(bench)).map(|(crossing, text)| {
         json!({
-            "queries": crossing.queries,
-            "ms": crossing.cpu_ms,
-            "extrapolated": crossing.extrapolated,
+            "at": [crossing.queries as f64, crossing.cpu_ms],
+            "projected": crossing.extrapolated,
             "text": text,
         })
     });
     json!({
         "conclusion": bench.conclusion,
+        "axis": bench.axis(),
         "timings": table::view(tables::timings(bench)),
         "scaling": table::view(tables::scaling(bench)),
-        "curves": Vec::from_iter(curves),
+        "curves": Vec::from_iter(curves.map(|it| curve(record, bench, it))),
         "crossings": Vec::from_iter(crossings.take(MOST_CROSSINGS)),
         "decades": Vec::from_iter(DECADES.map(|power| time(10f64.powi(power)))),
     })
@@ -38,30 +48,23 @@ fn time(ms: f64) -> Value {
     json!([ms, words::time(ms)])
 }
 
-fn curve(record: &Record, bench: &Bench, scaling: &Scaling) -> Value {
-    let swept = bench.timings.iter().filter(|timing| timing.case.is_none());
-    let points = swept.filter(|timing| timing.solution == scaling.solution).filter_map(|timing| {
-        let queries = timing.queries?;
+fn curve(record: &Record, bench: &Bench, curve: Curve<'_>) -> Value {
+    let mark = |timing: &&Timing| {
         let text = format!(
             "{}: {} ({})",
-            words::counted(queries, "query"),
+            bench.size(timing.queries.unwrap_or(1)),
             words::time(timing.median_ms),
             words::time_range(timing.low_ms, timing.high_ms)
         );
-        Some(json!({
-            "queries": queries,
-            "ms": timing.median_ms,
-            "low": timing.low_ms,
-            "high": timing.high_ms,
-            "text": text,
-        }))
-    });
-    let info = record.solutions.iter().find(|info| info.name == scaling.solution);
+        json!({ "at": curves::point(timing), "low": timing.low_ms, "high": timing.high_ms, "text": text })
+    };
+    let name = &curve.scaling.solution;
+    let info = record.solutions.iter().find(|info| info.name == *name);
     json!({
-        "name": scaling.solution,
-        "points": Vec::from_iter(points.take(MOST_POINTS)),
-        "perQuery": scaling.per_query_ms,
+        "name": name,
+        "marks": Vec::from_iter(curve.timings.iter().take(MOST_POINTS).map(mark)),
+        "measured": curve.measured,
+        "projected": curve.projected,
         "limit": info.map(|info| time(info.limits.time_ms)),
-        "limitAt": scaling.limit_at,
     })
 }

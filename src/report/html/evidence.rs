@@ -3,24 +3,41 @@
 use serde_json::{Value, json};
 use similar::{ChangeTag, TextDiff};
 
-use super::clipped;
-use crate::model::{CaseResult, Diff};
+use super::{clipped, frames};
+use crate::{
+    model::{CaseResult, Diff, Excerpt, PuzzleView, Replay},
+    report::failures,
+};
 
 const MOST_DIFF_LINES: usize = 40;
 
-pub fn full(result: &CaseResult) -> Value {
-    let detail = result.detail.as_deref();
+pub fn full(result: &CaseResult, puzzle: Option<&PuzzleView>) -> Value {
+    let detail = result.detail.as_deref().cloned().unwrap_or_default();
+    let replay = |replay: Replay| {
+        json!({
+            "tracks": puzzle.map_or(Vec::new(), |it| frames::tracks(it, &replay, result.verdict)),
+            "query": replay.query,
+            "start": replay.start,
+            "target": replay.target,
+            "output": (!replay.missing).then_some(replay.output),
+            "right": replay.right_answer,
+        })
+    };
+    let excerpt = |part: Excerpt| json!({ "text": part.text, "extent": failures::extent(&part) });
     without_nulls(json!({
         "message": result.message,
         "hint": result.hint,
-        "replay": detail.and_then(|detail| detail.replay.as_ref()),
-        "diff": detail.and_then(|detail| detail.diff.as_ref()).map(diff),
-        "stderr": detail.and_then(|detail| detail.stderr.as_ref()),
-        "transcript": detail.and_then(|detail| detail.transcript.as_ref()),
+        "crash": detail.crash,
+        "input": detail.input.map(excerpt),
+        "output": detail.output.map(excerpt),
+        "replay": detail.replay.map(replay),
+        "diff": detail.diff.as_ref().map(diff),
+        "stderr": detail.stderr,
+        "transcript": detail.transcript,
     }))
 }
 
-pub fn brief(result: &CaseResult) -> Value {
+pub fn brief(result: &CaseResult, _: Option<&PuzzleView>) -> Value {
     without_nulls(json!({ "message": result.message, "brief": true }))
 }
 

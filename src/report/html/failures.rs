@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{evidence, make_printable};
-use crate::model::{CaseResult, Record, Tally, Verdict};
+use crate::{model::{CaseResult, PuzzleView, Record, Tally, Verdict}, report::{failures, section::Section}};
 
 const MOST_KINDS: usize = 100;
 /// Bytes of JSON for: the first failure of each kind, other failures in full, the messages of
@@ -16,67 +16,78 @@ const FAILURES_BUDGET: usize = 120 << 10;
 const MESSAGES_BUDGET: usize = 60 << 10;
 const ANSWERS_BUDGET: usize = 80 << 10;
 
+/// A solution's place among all of them, and a run's place among its results.
+type RunIndex = (usize, usize);
+type Solutions<'a> = [(&'a Section<'a>, &'a Tally<'a>)];
+
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Failures {
     kinds: Vec<Value>,
     omitted_kinds: usize,
     evidence: Vec<Value>,
-    /// Results have no other identity than their address.
     #[serde(skip)]
-    places: HashMap<*const CaseResult, usize>,
+    places: HashMap<RunIndex, usize>,
     #[serde(skip)]
     places_by_json: HashMap<String, usize>,
 }
 
 impl Failures {
-    pub fn of(record: &Record, tallies: &[Tally<'_>]) -> Self {
-        let mut failures = Self::default();
-        let mut leaders = Vec::new();
-        for (solution, tally) in tallies.iter().enumerate() {
-            for kind in tally.kinds() {
+    pub fn of(record: &Record, solutions: &Solutions<'_>) -> Self {
+        let mut page = Self::default();
+        let (mut leaders, mut failed, mut passed) = (Vec::new(), Vec::new(), Vec::new());
+        for (solution, (_, tally)) in solutions.iter().enumerate() {
+            for kind in failures::kinds(record, tally) {
                 if leaders.len() == MOST_KINDS {
-                    failures.omitted_kinds += 1;
+                    page.omitted_kinds += 1;
                     continue;
                 }
-                let run = tally.results.iter().position(|&result| std::ptr::eq(result, kind[0]));
-                failures
-                    .kinds
-                    .push(json!({ "solution": solution, "run": run, "count": kind.len() }));
-                leaders.push(kind[0]);
+                let (run, gist) = (kind[0], failures::gist(tally.results[kind[0]]));
+                let count = kind.len();
+                page.kinds.push(json!({ "solution": solution, "run": run, "count": count, "gist": gist }));
+                leaders.push((solution, run));
             }
+            let runs = (0..tally.results.len()).map(|run| (solution, run));
+            let (right, wrong): (Vec<_>, Vec<_>) =
+                runs.partition(|&(_, run)| tally.results[run].verdict == Verdict::AC);
+            passed.extend(right);
+            failed.extend(wrong.into_iter().enumerate());
         }
-        let failed = || failures_in_turns(tallies);
-        let passed = record.results.iter().filter(|result| result.verdict == Verdict::AC);
-        failures.keep(leaders.into_iter(), evidence::full, LEADERS_BUDGET);
-        failures.keep(failed(), evidence::full, FAILURES_BUDGET);
-        failures.keep(failed(), evidence::brief, MESSAGES_BUDGET);
-        failures.keep(passed, evidence::full, ANSWERS_BUDGET);
-        failures
+        // One failure from each solution in turn, so that none uses up a budget alone.
+        failed.sort_by_key(|&(turn, _)| turn);
+        let failed: Vec<RunIndex> = failed.into_iter().map(|(_, run)| run).collect();
+        page.keep(solutions, &leaders, evidence::full, LEADERS_BUDGET);
+        page.keep(solutions, &failed, evidence::full, FAILURES_BUDGET);
+        page.keep(solutions, &failed, evidence::brief, MESSAGES_BUDGET);
+        page.keep(solutions, &passed, evidence::full, ANSWERS_BUDGET);
+        page
     }
 
-    /// The place of a result's evidence, or -1.
-    pub fn place_of(&self, result: &CaseResult) -> i64 {
-        self.places.get(&std::ptr::from_ref(result)).map_or(-1, |&place| place as i64)
+    /// The place of a run's evidence, or -1.
+    pub fn place_of(&self, run: RunIndex) -> i64 {
+        self.places.get(&run).map_or(-1, |&place| place as i64)
     }
 
     /// Keeps evidence until the budget is spent. Evidence that repeats is free.
-    fn keep<'a>(
+    fn keep(
         &mut self,
-        results: impl Iterator<Item = &'a CaseResult>,
-        describe: fn(&CaseResult) -> Value,
+        solutions: &Solutions<'_>,
+        runs: &[RunIndex],
+        describe: fn(&CaseResult, Option<&PuzzleView>) -> Value,
         budget: usize,
     ) {
         let mut spent = 0;
-        for result in results {
+        for &run in runs {
             if spent >= budget {
                 break;
             }
+            let (section, tally) = solutions[run.0];
+            let result = tally.results[run.1];
             let is_bare = result.detail.is_none() && result.message.is_none();
-            if self.place_of(result) >= 0 || (is_bare && result.verdict == Verdict::AC) {
+            if self.places.contains_key(&run) || (is_bare && result.verdict == Verdict::AC) {
                 continue;
             }
-            let mut evidence = describe(result);
+            let mut evidence = describe(result, section.puzzle());
             make_printable(&mut evidence);
             let place =
                 self.places_by_json.entry(evidence.to_string()).or_insert_with_key(|json| {
@@ -84,17 +95,7 @@ impl Failures {
                     self.evidence.push(evidence);
                     self.evidence.len() - 1
                 });
-            self.places.insert(result, *place);
+            self.places.insert(run, *place);
         }
     }
-}
-
-/// One failure from each solution in turn, so that none uses up a budget alone.
-fn failures_in_turns<'a>(tallies: &[Tally<'a>]) -> impl Iterator<Item = &'a CaseResult> {
-    let numbered = tallies.iter().flat_map(|tally| {
-        tally.results.iter().copied().filter(|result| result.verdict != Verdict::AC).enumerate()
-    });
-    let mut results: Vec<_> = numbered.collect();
-    results.sort_by_key(|&(turn, _)| turn);
-    results.into_iter().map(|(_, result)| result)
 }

@@ -4,6 +4,7 @@
 mod bench;
 mod evidence;
 mod failures;
+mod frames;
 mod matrix;
 mod table;
 
@@ -12,7 +13,7 @@ use std::io::Write;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::{outcome::outcome, tables};
+use super::{failures::{counterexample, doubts}, outcome::{Outcome, outcome}, ranking::Ranking, section, table::{Cell, Tone}, tables};
 use crate::model::{Command, Record, Status, short_hash, words};
 
 const LONGEST_TEXT: usize = 8 << 10;
@@ -26,7 +27,7 @@ const SCRIPTS: [&str; 10] = [
     include_str!("page/dom.js"),
     include_str!("page/runs.js"),
     include_str!("page/table.js"),
-    include_str!("page/puzzle.js"),
+    include_str!("page/copy.js"),
     include_str!("page/board.js"),
     include_str!("page/replay.js"),
     include_str!("page/inspector.js"),
@@ -36,8 +37,7 @@ const SCRIPTS: [&str; 10] = [
 ];
 
 pub fn write(record: &Record, sink: &mut dyn Write) -> Result<()> {
-    let mut report = report(record);
-    make_printable(&mut report);
+    let report = report(record);
     // Without a `<`, nothing in the data can end its element or open a comment.
     let data = report.to_string().replace('<', "\\u003c");
     let outcome = report["outcome"].as_str().unwrap_or_default();
@@ -61,38 +61,68 @@ fn one_module() -> String {
 }
 
 fn report(record: &Record) -> Value {
-    let tallies = record.tallies();
-    let failures = failures::Failures::of(record, &tallies);
-    let changes =
-        record.changes.clone().filter(|changes| !changes.is_empty()).map(|mut changes| {
-            changes.sort_by_key(|change| !change.regression);
-            table::view(tables::changes(&changes))
-        });
-    let mut notes: Vec<String> = record.notes.iter().take(MOST_NOTES).cloned().collect();
-    if let hidden @ 1.. = record.notes.len() - notes.len() {
-        notes.push(format!("and {}", words::counted(hidden, "more note")));
-    }
-    json!({
+    let sections = section::sections(record);
+    let solutions: Vec<_> = section::solutions(&sections).collect();
+    let failures = failures::Failures::of(record, &solutions);
+    let ranking = Ranking::of(record, &sections);
+    let outcome = outcome(record, &sections);
+    let found = solutions.iter().filter_map(|(_, tally)| Some((tally, counterexample(record, tally)?)));
+    let counterexamples = found.clone().map(|(tally, found)| {
+        json!({
+            "solution": tally.solution,
+            "path": found.path,
+            "doubts": Vec::from_iter(doubts(found).map(|(_, doubt)| doubt)),
+            "shown": shown_input(&found.input),
+        })
+    });
+    let mut report = json!({
         "command": record.command(),
-        "status": status(record),
-        "outcome": outcome(record),
+        "status": status(record, ranking.as_ref(), &outcome),
+        "outcome": outcome.line,
+        "caveats": outcome.caveats,
+        "guess": outcome.guess,
         "facts": facts(record),
-        "notes": notes,
-        "changes": changes,
-        "counterexample": record.hunt().and_then(|hunt| hunt.counterexample.as_ref()),
+        "notes": first_few(&record.notes, "more note"),
+        "errors": first_few(&record.errors, "more error"),
+        "changes": table::view(tables::changes(record)),
+        "ranking": ranking.map(|it| json!({ "table": table::view(it.table()), "remarks": it.remarks() })),
+        "counterexamples": Vec::from_iter(counterexamples),
         "bench": record.bench().map(|timed| bench::view(record, timed)),
-        "matrix": matrix::view(record, &tallies, &failures),
         "failures": failures,
-    })
+    });
+    report["matrix"] = matrix::view(record, &sections, &failures);
+    make_printable(&mut report);
+    // These are only ever copied or saved, and must be exact.
+    for (place, (_, found)) in found.enumerate() {
+        report["counterexamples"][place]["input"] = json!(found.input);
+    }
+    report
 }
 
-fn status(record: &Record) -> &'static str {
+/// A tab is shown as a tab.
+fn shown_input(input: &str) -> Value {
+    let start = &input[..input.floor_char_boundary(LONGEST_TEXT / 2)];
+    let rest = (start.len() < input.len()).then(|| words::size(input.len() as u64));
+    json!({ "parts": Vec::from_iter(start.split('\t')), "wholeSize": rest })
+}
+
+fn first_few(texts: &[String], rest: &str) -> Vec<String> {
+    let mut shown: Vec<String> = texts.iter().take(MOST_NOTES).cloned().collect();
+    if let hidden @ 1.. = texts.len() - shown.len() {
+        shown.push(format!("and {}", words::counted(hidden, rest)));
+    }
+    shown
+}
+
+fn status(record: &Record, ranking: Option<&Ranking<'_>>, outcome: &Outcome) -> Cell {
     match record.status() {
-        Status::Passed => "passed",
-        Status::Failed => "failed",
-        Status::NotJudged => "not judged",
-        Status::Interrupted => "interrupted",
-        Status::Incomplete => "incomplete",
+        Status::NotJudged => Tone::Warning.cell("not judged"),
+        Status::Interrupted => Tone::Warning.cell("interrupted"),
+        Status::Incomplete => Tone::Warning.cell("incomplete"),
+        _ if ranking.is_some() => outcome.tone.cell("ranked"),
+        Status::Failed => Tone::Bad.cell("failed"),
+        Status::Passed if outcome.tone == Tone::Warning => Tone::Warning.cell("inconclusive"),
+        Status::Passed => Tone::Good.cell("passed"),
     }
 }
 

@@ -1,209 +1,217 @@
-//! One screen for each way in which a solution failed.
+//! Each way in which a solution failed, with the answers to the next questions.
 
-use similar::{ChangeTag, TextDiff};
-
+use super::{Depth, diff, replay};
 use crate::{
-    model::{
-        CaseResult, Command, Counterexample, Diff, PuzzleView, Record, Replay, Tally, Verdict,
-        words,
+    model::{CaseResult, Command, Counterexample, Excerpt, Record, Tally, Verdict, words},
+    report::{
+        page::{BAD, BOLD, DIM, FIELD_INDENT, PLAIN, Page, WARNING, style},
+        failures,
+    section::Section,
+        table::Tone,
     },
-    report::page::{BAD, BOLD, DIM, GOOD, PLAIN, Page, WARNING, verdict_style, width},
 };
 
-/// Further kinds of failure get a line each.
-const KINDS_SHOWN: usize = 2;
 const CASES_NAMED: usize = 4;
+const KINDS_MENTIONED: usize = 3;
 const INPUT_LINES: usize = 10;
-const FIELD_INDENT: usize = 10;
+/// A counterexample that was not saved can be had only from here.
+const UNSAVED_INPUT_LINES: usize = 200;
+/// On a full screen: the end of stderr, and the first warnings.
+const FEW_LINES: usize = 4;
 
-pub fn failures(page: &mut Page, record: &Record, tally: &Tally<'_>, verbose: bool) {
-    let puzzle = record
-        .problems
-        .iter()
-        .find(|problem| problem.id == tally.problem)
-        .and_then(|problem| problem.puzzle.as_ref());
-    for (number, kind) in tally.kinds().iter().enumerate() {
-        let result = kind[0];
-        page.gap().put(verdict_style(result.verdict), result.verdict.to_string()).pad(2);
-        page.put(BOLD, tally.solution).put(DIM, " on ").put(PLAIN, tally.problem);
-        if let Some(case) = &result.case {
-            page.put(DIM, ", case ").put(PLAIN, case);
+/// One solution's failures.
+pub struct Failures<'a> {
+    pub record: &'a Record,
+    pub section: &'a Section<'a>,
+    pub tally: &'a Tally<'a>,
+    pub depth: Depth,
+}
+
+impl Failures<'_> {
+    pub fn draw(&self, page: &mut Page, shows_passes: bool) {
+        let results = |kind: Vec<usize>| Vec::from_iter(kind.iter().map(|&at| self.tally.results[at]));
+        let kinds = Vec::from_iter(failures::kinds(self.record, self.tally).into_iter().map(results));
+        let explained = match self.depth {
+            // A site's refusal has no evidence, and must not push out a case's.
+            Depth::Brief => 1 + usize::from(kinds.first().is_some_and(|it| it[0].case.is_none())),
+            Depth::Usual => 2,
+            Depth::Full => kinds.len(),
+        };
+        let headed = if self.depth == Depth::Brief { explained.min(kinds.len()) } else { kinds.len() };
+        for (number, kind) in kinds[..headed].iter().enumerate() {
+            self.heading(page.gap(), kind[0]).end();
+            if let Some(message) = &kind[0].message {
+                page.prose(2, PLAIN, message);
+            }
+            if number < explained {
+                self.evidence(page, kind[0]);
+            }
+            if kind[0].verdict != Verdict::CE
+                && kinds[..number].iter().all(|earlier| earlier[0].verdict == Verdict::CE)
+            {
+                self.warnings(page);
+            }
+            others(page, &kind[1..]);
+            self.rerun(page, kind[0]);
         }
-        page.end().lines(2, PLAIN, result.message.as_deref().unwrap_or_default());
-        if verbose || number < KINDS_SHOWN {
-            evidence(page, result, puzzle);
+        self.mention(page, &kinds[headed..]);
+        if let Some(shortfall) = self.record.shortfall(self.tally) {
+            let Tally { solution, problem, .. } = self.tally;
+            page.gap().line(0, BAD, &format!("{solution} on {problem}: {shortfall}"));
         }
-        if let Some(counterexample) =
-            record.hunt().and_then(|hunt| hunt.counterexample.as_ref()).filter(|_| number == 0)
+        if shows_passes
+            && self.is_one_case()
+            && let Some(result) = self.tally.results.iter().find(|result| result.case.is_some())
+            && self.tally.expected().allows(result.verdict)
+            && let Some(stderr) = result.detail.as_ref().and_then(|it| it.stderr.as_ref())
         {
-            input(page, counterexample, result);
+            self.heading(page.gap(), result).end().listing("stderr", PLAIN, stderr);
         }
-        if kind.len() > 1 {
-            let names: Vec<&str> = kind[1..]
-                .iter()
-                .take(CASES_NAMED)
-                .filter_map(|other| other.case.as_deref())
-                .collect();
-            let more = if kind.len() - 1 > names.len() { ", …" } else { "" };
-            page.field(
-                "also",
-                PLAIN,
-                &format!(
-                    "{} in the same way: {}{more}",
-                    words::counted(kind.len() - 1, "more case"),
-                    names.join(", ")
-                ),
-            );
+    }
+
+    /// Whoever runs one case is debugging it, and wants all that it printed.
+    fn is_one_case(&self) -> bool {
+        self.record.command() == Command::Run
+            && self.record.problems.len() == 1
+            && self.section.case_count(self.tally) == 1
+    }
+
+    fn heading<'p>(&self, page: &'p mut Page, result: &CaseResult) -> &'p mut Page {
+        page.put(style(Tone::of(result.verdict)).bold(), result.verdict.to_string()).pad(2);
+        page.put(BOLD, self.tally.solution).pad(1).flow(4, DIM, "on ");
+        page.flow(4, PLAIN, self.tally.problem);
+        if let Some(case) = &result.case {
+            page.put(DIM, ", ").flow(4, DIM, "case ").flow(4, PLAIN, case);
         }
-        if let (Some(info), Some(case)) =
-            (tally.info, result.case.as_ref().filter(|_| record.command() != Command::Bench))
+        page
+    }
+
+    /// Further kinds of failure, in a line or two each.
+    fn mention(&self, page: &mut Page, kinds: &[Vec<&CaseResult>]) {
+        if !kinds.is_empty() {
+            page.gap();
+        }
+        for kind in kinds.iter().take(KINDS_MENTIONED) {
+            self.heading(page, kind[0]);
+            if kind.len() > 1 {
+                page.pad(1).flow(4, DIM, format!("and {} more", words::grouped(kind.len() - 1)));
+            }
+            page.put(DIM, ": ").line(4, PLAIN, failures::gist(kind[0]).trim_start());
+        }
+        if let hidden @ 1.. = kinds.len().saturating_sub(KINDS_MENTIONED) {
+            let count = words::counted(hidden, "more kind");
+            page.line(0, DIM, &format!("and {count} of failure; -v shows them"));
+        }
+    }
+
+    /// All that the record holds about one run, but for its message.
+    pub fn evidence(&self, page: &mut Page, result: &CaseResult) {
+        let detail = result.detail.as_deref().cloned().unwrap_or_default();
+        let found = failures::counterexample(self.record, self.tally);
+        detail.crash.iter().for_each(|crash| _ = page.field("crash", BOLD, crash));
+        match (found, &detail.input) {
+            (Some(found), Some(part)) if is_cut(found) => excerpt(page, "input", part),
+            (Some(found), _) => whole_input(page, found),
+            (None, Some(part)) => excerpt(page, "input", part),
+            (None, None) => {}
+        }
+        if let Some(played) = &detail.replay {
+            if let Some(puzzle) = self.section.puzzle()
+                && result.verdict != Verdict::PE
+            {
+                replay::boards(page, played, puzzle);
+            }
+            replay::output(page, played);
+        }
+        detail.diff.iter().for_each(|lines| diff::draw(page, lines));
+        detail.output.iter().for_each(|part| excerpt(page, "output", part));
+        if let Some(transcript) = detail.transcript.filter(|text| !text.is_empty()) {
+            page.listing("talk", PLAIN, &transcript);
+        }
+        detail.stderr.iter().for_each(|text| self.stderr(page, text));
+        result.hint.iter().for_each(|hint| _ = page.field("hint", WARNING, hint));
+        found.iter().for_each(|found| whereabouts(page, found, result));
+    }
+
+    fn stderr(&self, page: &mut Page, text: &str) {
+        let lines: Vec<&str> = text.lines().collect();
+        let hidden = lines.len().saturating_sub(FEW_LINES);
+        if self.depth == Depth::Brief && hidden > 1 && !self.is_one_case() {
+            page.field("stderr", DIM, &format!("({hidden} earlier lines; -v shows them)"));
+            page.listing("", DIM, &lines[hidden..].join("\n"));
+        } else {
+            page.listing("stderr", DIM, text);
+        }
+    }
+
+    pub fn warnings(&self, page: &mut Page) {
+        let warnings = self.tally.info.map_or(&[][..], |info| &info.warnings);
+        let shown = match self.depth {
+            Depth::Brief => FEW_LINES / 2,
+            Depth::Usual => FEW_LINES,
+            Depth::Full => warnings.len(),
+        };
+        warnings.iter().take(shown).for_each(|text| _ = page.field("warning", WARNING, text));
+        if let hidden @ 1.. = warnings.len().saturating_sub(shown) {
+            page.field("", DIM, &format!("and {hidden} more; -v shows them"));
+        }
+    }
+
+    fn rerun(&self, page: &mut Page, result: &CaseResult) {
+        if let Some((info, case)) = self.tally.info.zip(result.case.as_ref())
+            && failures::can_rerun(self.record, self.tally)
         {
             let glue = if case.starts_with('-') { '=' } else { ' ' };
-            page.field(
-                "rerun",
-                PLAIN,
-                &format!("{} --case{glue}{}", info.rerun, words::shell_word(case)),
-            );
+            let command = format!("{} --case{glue}{}", info.rerun, words::shell_word(case));
+            page.listing("rerun", PLAIN, &command);
         }
     }
 }
 
-fn evidence(page: &mut Page, result: &CaseResult, puzzle: Option<&PuzzleView>) {
-    if let Some(detail) = &result.detail {
-        if let (Some(replay), Some(puzzle)) = (&detail.replay, puzzle) {
-            if result.verdict != Verdict::PE {
-                boards(page, replay, puzzle);
-            }
-            output(page, replay);
-        }
-        detail.diff.iter().for_each(|excerpt| diff(page, excerpt));
-        detail
-            .transcript
-            .iter()
-            .filter(|text| !text.is_empty())
-            .for_each(|text| _ = page.field("talk", PLAIN, text));
-        detail.stderr.iter().for_each(|text| _ = page.field("stderr", DIM, text));
+fn others(page: &mut Page, others: &[&CaseResult]) {
+    if others.is_empty() {
+        return;
     }
-    result.hint.iter().for_each(|hint| _ = page.field("hint", WARNING, hint));
+    let named = others.iter().take(CASES_NAMED).filter_map(|other| other.case.as_deref());
+    let names: Vec<&str> = named.chain((others.len() > CASES_NAMED).then_some("…")).collect();
+    let count = words::counted(others.len(), "more case");
+    page.field("also", PLAIN, &format!("{count} in the same way: {}", names.join(", ")));
 }
 
-fn boards(page: &mut Page, replay: &Replay, puzzle: &PuzzleView) {
-    let played = (replay.skipped_moves.saturating_add(replay.moves.chars().count()))
-        .saturating_sub(usize::from(replay.illegal));
-    let first = if replay.skipped_moves == 0 {
-        "start".to_owned()
-    } else {
-        format!("after move {}", replay.skipped_moves)
-    };
-    let mut panels = vec![(first, &replay.start)];
-    panels.extend((played > 0).then(|| (format!("after move {played}"), &replay.reached)));
-    panels.push(("target".to_owned(), &replay.target));
-    let tile_width = replay.target.split(' ').map(width).max().unwrap_or(1);
-    let board_width = puzzle.rows.first().map_or(0, Vec::len) * (tile_width + 1);
-    let panel_width = |title: &str| board_width.max(title.len() + 1) + 3;
-    page.pad(FIELD_INDENT);
-    panels
-        .iter()
-        .for_each(|(title, _)| _ = page.put(DIM, title).pad(panel_width(title) - title.len()));
-    page.end();
-    for row in &puzzle.rows {
-        page.pad(FIELD_INDENT);
-        for (title, board) in &panels {
-            for &place in row {
-                let tile = board.split(' ').nth(place).unwrap_or_default();
-                let style =
-                    if Some(tile) == puzzle.blank.as_deref() { WARNING.bold() } else { PLAIN };
-                page.pad(tile_width.saturating_sub(width(tile))).put(style, tile).pad(1);
-            }
-            page.pad(panel_width(title) - board_width);
-        }
-        page.end();
+fn excerpt(page: &mut Page, label: &str, part: &Excerpt) {
+    if part.text.trim().is_empty() && part.total_lines <= 1 {
+        page.field(label, DIM, "(empty)");
+        return;
+    }
+    page.listing(label, PLAIN, part.text.trim_end_matches('\n'));
+    if let Some(extent) = failures::extent(part) {
+        page.line(FIELD_INDENT, DIM, &format!("({extent})"));
     }
 }
 
-fn output(page: &mut Page, replay: &Replay) {
-    let [before, fault, after] = &replay.output;
-    if replay.output.iter().all(String::is_empty) {
-        page.field("output", DIM, "(empty)");
-    } else {
-        page.pad(2)
-            .put(DIM, "output")
-            .pad(2)
-            .put(PLAIN, before)
-            .put(BAD.bold().underline(), fault)
-            .put(PLAIN, after)
-            .end();
-    }
-    if !fault.is_empty() {
-        page.pad(FIELD_INDENT + width(before))
-            .put(BAD.bold(), "^".repeat(width(fault).max(1)))
-            .end();
-    }
-    match replay.right_answer.as_deref() {
-        Some("") => _ = page.field("right", DIM, "(an empty line)"),
-        Some(answer) => _ = page.field("right", GOOD, answer),
-        None => {}
-    }
+fn lines_shown(found: &Counterexample) -> usize {
+    if found.path.is_some() { INPUT_LINES } else { UNSAVED_INPUT_LINES }
 }
 
-fn diff(page: &mut Page, excerpt: &Diff) {
-    let [expected, actual] = [&excerpt.expected, &excerpt.actual]
-        .map(|lines| lines.iter().map(String::as_str).collect::<Vec<_>>());
-    let difference = TextDiff::from_slices(&expected, &actual);
-    page.pad(FIELD_INDENT).put(GOOD, "- answer").pad(2).put(BAD, "+ output").end();
-    for change in difference.iter_all_inline_changes() {
-        let (sign, style) = match change.tag() {
-            ChangeTag::Delete => ("-", GOOD),
-            ChangeTag::Insert => ("+", BAD),
-            ChangeTag::Equal => (" ", DIM),
-        };
-        let number = change
-            .new_index()
-            .map(|index| (index, 1))
-            .or(change.old_index().map(|index| (index, 0)));
-        let number =
-            number.map_or(0, |(index, side)| excerpt.first_lines[side].saturating_add(index));
-        page.put(DIM, format!("{number:>width$} ", width = FIELD_INDENT - 1))
-            .put(style, sign)
-            .pad(1);
-        let line: String = change.values().iter().map(|&(_, text)| text).collect();
-        let mut visible = line.trim_end_matches([' ', '\n']).len();
-        for &(differs, text) in change.values() {
-            // Spaces that differ, or that end the line, would not be seen.
-            let (inner, trailing) = text.split_at(visible.min(text.len()));
-            visible -= inner.len();
-            let inner = if differs && inner.trim().is_empty() {
-                inner.replace(' ', "·")
-            } else {
-                inner.to_owned()
-            };
-            page.put(
-                if differs { style.bold().underline() } else { style },
-                inner + &trailing.replace(' ', "·").replace('\n', ""),
-            );
-        }
-        if !line.ends_with('\n') && !line.ends_with('…') && change.tag() != ChangeTag::Equal {
-            page.put(DIM, "  (no line break)");
-        }
-        page.end();
-    }
+fn is_cut(found: &Counterexample) -> bool {
+    words::lines(found.input.as_bytes()).nth(lines_shown(found)).is_some()
 }
 
-fn input(page: &mut Page, counterexample: &Counterexample, result: &CaseResult) {
-    let lines = words::lines(counterexample.input.as_bytes());
-    let mut shown = words::clipped_lines(lines.clone().take(INPUT_LINES));
-    if let hidden @ 1.. = lines.count().saturating_sub(INPUT_LINES) {
-        shown += &format!("\n… and {}", words::counted(hidden, "more line"));
+fn whole_input(page: &mut Page, found: &Counterexample) {
+    let lines = words::lines(found.input.as_bytes());
+    let text = words::clipped_lines(lines.clone().take(lines_shown(found)));
+    excerpt(page, "input", &Excerpt { text, first_line: 1, total_lines: lines.count() });
+}
+
+fn whereabouts(page: &mut Page, found: &Counterexample, result: &CaseResult) {
+    for (label, caveat) in failures::doubts(found) {
+        page.field(label, WARNING, caveat);
     }
-    page.field("input", PLAIN, &shown);
-    if counterexample.flaky {
-        page.field("flaky", WARNING, "the failure did not repeat, so the input is whole; look for uninitialised memory, time or randomness");
-    }
-    match (&counterexample.path, &result.case) {
-        (Some(path), _) => _ = page.field("saved", PLAIN, path),
-        (None, Some(case)) => {
-            _ = page.field("saved", PLAIN, &format!("it is the bundled case {case} already"))
+    match (&found.path, &result.case) {
+        (Some(path), _) => _ = page.listing("saved", PLAIN, path),
+        (None, Some(case)) if !found.guessed => {
+            page.field("saved", PLAIN, &format!("it is the case {case} already"));
         }
-        (None, None) => {}
+        _ => {}
     }
 }

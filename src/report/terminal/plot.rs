@@ -1,15 +1,20 @@
-//! Time against queries on log-log axes, drawn in characters.
+//! Time against size on log-log axes, drawn in characters.
 
 use anstyle::{AnsiColor, Style};
 
 use crate::{
     model::{Bench, words},
-    report::page::{DIM, PLAIN, Page, width},
+    report::{
+        curves::{self, Curve, Point},
+        page::{DIM, PLAIN, Page, width},
+    },
 };
 
-const COLUMNS: usize = 61;
-const MOST_ROWS: f64 = 20.0;
 const LABEL_WIDTH: usize = 9;
+/// Where the grid begins, and the room after it for the word "limit".
+const LEFT: usize = LABEL_WIDTH + 2;
+const RIGHT: usize = 8;
+const COLUMNS: std::ops::RangeInclusive<usize> = 10..=61;
 const COLOURS: [AnsiColor; 6] = [
     AnsiColor::Cyan,
     AnsiColor::Yellow,
@@ -19,108 +24,140 @@ const COLOURS: [AnsiColor; 6] = [
     AnsiColor::Red,
 ];
 
-pub fn draw(page: &mut Page, bench: &Bench, limit_ms: Option<f64>) {
-    let swept = || bench.timings.iter().filter(|timing| timing.case.is_none());
-    let position = |queries: Option<usize>, ms: f64| {
-        ((queries.unwrap_or(1).max(1) as f64).log10(), ms.clamp(1e-3, 1e10).log10())
-    };
-    let points: Vec<(f64, f64)> =
-        swept().map(|timing| position(timing.queries, timing.median_ms)).collect();
-    let span = |values: &mut dyn Iterator<Item = f64>| {
-        values.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)))
-    };
-    let (left, right) = span(&mut points.iter().map(|point| point.0));
-    let limit = limit_ms.map(|ms| position(None, ms).1);
-    let (bottom, top) = span(&mut points.iter().map(|point| point.1).chain(limit));
-    if right <= left {
-        return;
-    }
-    let per_decade = (MOST_ROWS / (top - bottom).max(1.0)).floor().clamp(1.0, 8.0);
-    let (lowest, highest) =
-        ((bottom * per_decade).round() as i64, (top * per_decade).round() as i64);
-    let row_of = |height: f64| usize::try_from(highest - (height * per_decade).round() as i64).ok();
-    let column_of =
-        |across: f64| ((across - left) / (right - left) * (COLUMNS - 1) as f64).round() as usize;
-    let mut grid = vec![[(' ', PLAIN); COLUMNS]; (highest - lowest + 1) as usize];
-    let mut mark = |column: usize, height: f64, symbol: char, style: Style| {
-        if let Some(row) = row_of(height).and_then(|row| grid.get_mut(row)) {
-            row[column] = (symbol, style);
+/// Maps a range of values to steps, by their logarithms.
+struct Axis {
+    low: f64,
+    high: f64,
+    steps: usize,
+}
+
+impl Axis {
+    fn over(values: impl Iterator<Item = f64> + Clone, steps: usize) -> Self {
+        let logs = values.map(logarithm);
+        Self {
+            low: logs.clone().fold(f64::MAX, f64::min),
+            high: logs.fold(f64::MIN, f64::max),
+            steps,
         }
-    };
-    limit.iter().for_each(|&limit| (0..COLUMNS).for_each(|column| mark(column, limit, '╌', DIM)));
-    let symbol = |index: usize| {
-        (char::from(b'a' + (index % 26) as u8), COLOURS[index % COLOURS.len()].on_default())
-    };
-    let curve = |name: &str| -> Vec<(f64, f64)> {
-        swept()
-            .filter(|timing| timing.solution == name)
-            .map(|timing| position(timing.queries, timing.median_ms))
-            .collect()
-    };
-    for (index, scaling) in bench.scaling.iter().enumerate() {
-        let (curve, style) = (curve(&scaling.solution), symbol(index).1);
-        let (Some(first), Some(last)) = (curve.first(), curve.last()) else { continue };
-        for column in column_of(first.0)..COLUMNS {
-            let across = left + (right - left) * column as f64 / (COLUMNS - 1) as f64;
-            match curve.windows(2).find(|pair| across <= pair[1].0) {
-                Some(&[from, to]) => mark(
-                    column,
-                    from.1 + (to.1 - from.1) * (across - from.0) / (to.0 - from.0),
-                    '•',
-                    style,
-                ),
-                _ if column % 2 == 0 => {
-                    let time = 10f64.powf(last.1)
-                        + (10f64.powf(across) - 10f64.powf(last.0)) * scaling.per_query_ms;
-                    mark(column, position(None, time).1, '·', style);
-                }
-                _ => {}
+    }
+
+    fn place(&self, value: f64) -> f64 {
+        (logarithm(value) - self.low) / (self.high - self.low) * (self.steps - 1) as f64
+    }
+
+    fn step(&self, value: f64) -> usize {
+        self.place(value).round() as usize
+    }
+}
+
+fn logarithm(value: f64) -> f64 {
+    value.clamp(1e-3, 1e15).log10()
+}
+
+struct Grid {
+    sizes: Axis,
+    times: Axis,
+    /// From the bottom up.
+    rows: Vec<Vec<(char, Style)>>,
+}
+
+impl Grid {
+    /// What lies above the top is not drawn.
+    fn mark(&mut self, column: usize, row: usize, symbol: char, style: Style) {
+        if let Some(cell) = self.rows.get_mut(row).and_then(|row| row.get_mut(column)) {
+            *cell = (symbol, style);
+        }
+    }
+
+    fn line(&mut self, points: &[Point], symbol: char, style: Style) {
+        for [from, to] in points.array_windows() {
+            let (first, last) = (self.sizes.step(from.0), self.sizes.step(to.0));
+            let (low, high) = (self.times.place(from.1), self.times.place(to.1));
+            for column in first + 1..=last {
+                let row = low + (high - low) * (column - first) as f64 / (last - first) as f64;
+                self.mark(column, row.round() as usize, symbol, style);
             }
         }
     }
-    for (index, scaling) in bench.scaling.iter().enumerate() {
-        let (letter, style) = symbol(index);
-        curve(&scaling.solution)
-            .iter()
-            .for_each(|point| mark(column_of(point.0), point.1, letter, style.bold()));
+}
+
+fn letter(index: usize) -> (char, Style) {
+    (char::from(b'a' + (index % 26) as u8), COLOURS[index % COLOURS.len()].on_default())
+}
+
+/// Draws nothing, and says so, if only one size was timed.
+pub fn draw(page: &mut Page, bench: &Bench, limit_ms: Option<f64>, height: usize) -> bool {
+    let curves: Vec<Curve<'_>> = curves::curves(bench, curves::largest_measured(bench)).collect();
+    let measured = curves.iter().flat_map(|curve| &curve.measured);
+    let all = measured.clone().chain(curves.iter().flat_map(|curve| &curve.projected));
+    let columns = page.columns().saturating_sub(LEFT + RIGHT);
+    let columns = columns.clamp(*COLUMNS.start(), *COLUMNS.end());
+    let sizes = Axis::over(all.map(|point| point.0), columns);
+    let mut times = Axis::over(measured.map(|point| point.1).chain(limit_ms), height);
+    times.high = times.high.max(times.low + 1.0);
+    if sizes.high <= sizes.low {
+        return false;
     }
-    for (level, row) in (lowest..=highest).rev().zip(&grid) {
-        let is_limit = limit.and_then(row_of) == Some((highest - level) as usize);
-        let label = match limit_ms {
-            Some(ms) if is_limit => words::time(ms),
-            _ if level % per_decade as i64 == 0 => {
-                words::time(10f64.powf(level as f64 / per_decade))
-            }
-            _ => String::new(),
-        };
-        page.pad(LABEL_WIDTH.saturating_sub(width(&label)))
-            .put(DIM, &label)
-            .put(DIM, if label.is_empty() { " │" } else { " ┤" });
-        row.iter().for_each(|&(symbol, style)| _ = page.put(style, symbol.to_string()));
-        if is_limit {
+    let mut grid = Grid { sizes, times, rows: vec![vec![(' ', PLAIN); columns]; height] };
+    if let Some(row) = limit_ms.map(|ms| grid.times.step(ms)) {
+        (0..columns).for_each(|column| grid.mark(column, row, '╌', DIM));
+    }
+    for (index, curve) in curves.iter().enumerate() {
+        grid.line(&curve.projected, '·', letter(index).1);
+        grid.line(&curve.measured, '•', letter(index).1);
+    }
+    for (index, curve) in curves.iter().enumerate() {
+        let (letter, style) = letter(index);
+        for (size, ms) in curve.timings.iter().map(|timing| curves::point(timing)) {
+            grid.mark(grid.sizes.step(size), grid.times.step(ms), letter, style.bold());
+        }
+    }
+    rows(page, &grid, limit_ms);
+    size_labels(page, &grid.sizes, bench.axis());
+    page.pad(LEFT);
+    for (index, curve) in curves.iter().enumerate() {
+        let (letter, style) = letter(index);
+        page.flow(LEFT, style, format!("{letter}={}  ", curve.scaling.solution));
+    }
+    if grid.rows.iter().flatten().any(|&(symbol, _)| symbol == '·') {
+        page.flow(LEFT, DIM, "···=projected");
+    }
+    page.end();
+    true
+}
+
+fn rows(page: &mut Page, grid: &Grid, limit_ms: Option<f64>) {
+    let times = &grid.times;
+    let decades =
+        (times.low.ceil() as i32..=times.high.floor() as i32).map(|power| 10f64.powi(power));
+    let lowest = 10f64.powf(times.low);
+    for (row, cells) in grid.rows.iter().enumerate().rev() {
+        let mut marks = limit_ms.into_iter().chain(decades.clone()).chain([lowest]);
+        let time = marks.find(|&ms| times.step(ms) == row);
+        let label = time.map(words::time).unwrap_or_default();
+        page.pad(LABEL_WIDTH.saturating_sub(width(&label))).put(DIM, &label);
+        page.put(DIM, if time.is_some() { " ┤" } else { " │" });
+        cells.iter().for_each(|&(symbol, style)| _ = page.put(style, symbol.to_string()));
+        if time.is_some() && time == limit_ms {
             page.put(DIM, " limit");
         }
         page.end();
     }
-    page.pad(LABEL_WIDTH + 1).put(DIM, format!("└{}", "─".repeat(COLUMNS))).end();
-    let mut counts: Vec<usize> = swept().filter_map(|timing| timing.queries).collect();
-    counts.sort_unstable();
-    let mut axis = String::new();
-    for count in counts {
-        let label = words::grouped(count);
-        let start = (LABEL_WIDTH + 2 + column_of(position(Some(count), 1.0).0))
-            .saturating_sub(label.len() / 2);
-        if start > axis.len() {
-            axis = format!("{axis:start$}{label}");
+}
+
+/// The two ends, and the powers of ten between them that have room.
+fn size_labels(page: &mut Page, sizes: &Axis, name: &str) {
+    page.pad(LEFT - 1).put(DIM, format!("└{}", "─".repeat(sizes.steps))).end();
+    let label = |power: f64| words::grouped(10f64.powf(power).round() as u64);
+    let (mut line, last) = (label(sizes.low), label(sizes.high));
+    let last_start = sizes.steps.saturating_sub(last.len());
+    for power in (sizes.low.ceil() as i32..=sizes.high.floor() as i32).map(f64::from) {
+        let text = label(power);
+        let start = sizes.step(10f64.powf(power)).saturating_sub(text.len() / 2);
+        if start > line.len() + 1 && start + text.len() + 1 < last_start {
+            line = format!("{line:start$}{text}");
         }
     }
-    page.put(DIM, axis + " queries").end();
-    for (index, scaling) in bench.scaling.iter().enumerate() {
-        page.pad(LABEL_WIDTH + 2)
-            .put(symbol(index).1.bold(), symbol(index).0.to_string())
-            .pad(1)
-            .put(PLAIN, &scaling.solution)
-            .end();
-    }
-    page.pad(LABEL_WIDTH + 2).put(DIM, "• measured  · extrapolated").end();
+    let line = format!("{:last_start$}{last} {name}", line + " ");
+    page.pad(LEFT).put(DIM, line).end();
 }

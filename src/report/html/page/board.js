@@ -1,7 +1,9 @@
 // Draws a board. Each tile keeps its element, so that CSS slides it from cell to cell.
 
 import { html } from "./dom.js";
-import { positionOf } from "./puzzle.js";
+
+/** A frame has one digit for each cell. */
+const RADIX = 36;
 
 /**
  * @param {string} name
@@ -22,23 +24,32 @@ export function createBoard(name, puzzle, start, target) {
   element.style.setProperty("--columns", String(columns));
 
   /**
-   * @param {Arrangement} arrangement
-   * @param {string} [illegalLetter] The move that fails from here.
+   * @param {number[]} arrangement For each cell, the cell in which its tile started.
    */
-  function show(arrangement, illegalLetter) {
-    arrangement.forEach((tile, cell) => {
-      const [row, column] = positionOf(puzzle, cell);
-      pieces[tile].style.translate = `${column * 100}% ${row * 100}%`;
-      pieces[tile].classList.toggle("home", tiles[tile] === wanted[cell]);
-    });
+  function arrange(arrangement) {
+    puzzle.rows.forEach((cells, row) =>
+      cells.forEach((cell, column) => {
+        const tile = arrangement[cell];
+        pieces[tile].style.translate = `${column * 100}% ${row * 100}%`;
+        pieces[tile].classList.toggle("home", tiles[tile] === wanted[cell]);
+      }),
+    );
     const rows = puzzle.rows.map((row) => row.map((cell) => tiles[arrangement[cell]]).join(" "));
     element.setAttribute("aria-label", `${name}: ${rows.join(" / ")}`);
-    element.classList.toggle("illegal", illegalLetter !== undefined);
-    const slide = puzzle.moves.find((move) => move.letter === illegalLetter)?.slide;
-    element.classList.toggle("blocked", Boolean(slide));
-    if (slide) element.style.setProperty("--heading", `${Math.atan2(slide[0], slide[1])}rad`);
   }
 
-  show(tiles.map((_, cell) => cell));
+  /**
+   * @param {Track} track
+   * @param {number} step
+   */
+  function show({ frames, ending, blocked }, step) {
+    arrange([...frames[step]].map((digit) => parseInt(digit, RADIX)));
+    const isLast = step === frames.length - 1;
+    element.classList.toggle("failed", isLast && ending.tone === "bad");
+    element.classList.toggle("blocked", isLast && blocked !== null);
+    if (blocked) element.style.setProperty("--heading", `${Math.atan2(...blocked)}rad`);
+  }
+
+  arrange(tiles.map((_, cell) => cell));
   return { element, show };
 }

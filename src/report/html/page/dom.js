@@ -79,21 +79,37 @@ export function card(title, ...children) {
   return html("section", { class: "card", "aria-label": title }, heading, ...children);
 }
 
-/** @param {Toned} verdict */
-export function badge([text, tone]) {
+/** @param {Cell} verdict */
+export function badge({ text, tone }) {
   return html("span", { class: `badge ${tone}` }, text);
 }
 
 /**
  * A bar that shows how much of a limit is used. The figures always stand beside it.
+ * @param {number | null | undefined} share
+ */
+export function meter(share) {
+  if (typeof share !== "number") return null;
+  const bar = html("span");
+  bar.style.width = `${100 * clamp(share, 0, 1)}%`;
+  return html("span", { class: "meter", "aria-hidden": true }, bar);
+}
+
+/**
  * @param {Figure | undefined} used
  * @param {Figure | null} limit
  */
-export function meter(used, limit) {
-  if (!used || !limit) return null;
-  const bar = html("span");
-  bar.style.width = `${100 * clamp(used[0] / limit[0], 0, 1)}%`;
-  return html("span", { class: "meter", "aria-hidden": true }, bar);
+export function limitMeter(used, limit) {
+  return meter(used && limit && used[0] / limit[0]);
+}
+
+/**
+ * @param {string} label
+ * @param {string} text
+ * @param {string} [tone]
+ */
+export function note(label, text, tone = "") {
+  return html("p", { class: `note ${tone}` }, html("b", {}, `${label}: `), text);
 }
 
 /**

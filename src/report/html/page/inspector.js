@@ -1,7 +1,7 @@
 // Shows one run, with all of its evidence.
 
-import { badge, button, card, fill, html, meter, withVisibleSpaces } from "./dom.js";
-import { isDrawable } from "./puzzle.js";
+import { copyable } from "./copy.js";
+import { badge, card, fill, html, limitMeter, note, withVisibleSpaces } from "./dom.js";
 import { createViewer } from "./replay.js";
 import { hasFailed, rerunCommand } from "./runs.js";
 
@@ -21,18 +21,16 @@ function listing(...content) {
 }
 
 /** @param {string} text */
-function copyable(text) {
-  const shown = listing(text);
-  const copy = async () => {
-    try {
-      await navigator.clipboard.writeText(text);
-      copier.textContent = "Copied";
-    } catch {
-      getSelection()?.selectAllChildren(shown);
-    }
-  };
-  const copier = button({}, copy, "Copy");
-  return html("div", { class: "copyable" }, shown, copier);
+function remark(text) {
+  return html("em", { class: "dim" }, text);
+}
+
+/**
+ * @param {string} name
+ * @param {Excerpt} excerpt
+ */
+function excerptField(name, { text, extent }) {
+  return field(name, text ? listing(text) : remark("empty"), extent && html("small", {}, extent));
 }
 
 /** @param {DiffLine} line */
@@ -66,16 +64,15 @@ function diffField(lines) {
 }
 
 /** @param {Replay} replay */
-function outputFields({ output: [before, fault, after], right_answer: right }) {
-  /** @type {(text: string) => HTMLElement} */
-  const remark = (text) => html("em", { class: "dim" }, text);
+function outputFields({ output, right }) {
+  const [before, fault, after] = output ?? ["", "", ""];
   const printed = listing(
     ...withVisibleSpaces(before),
     fault && html("mark", {}, ...withVisibleSpaces(fault)),
     ...withVisibleSpaces(after),
   );
   return [
-    field("output", printed.textContent ? printed : remark("empty")),
+    field("output", printed.textContent ? printed : remark(output ? "empty" : "no answer")),
     right !== null && field("right", right ? listing(right) : remark("an empty line")),
   ];
 }
@@ -88,16 +85,17 @@ function outputFields({ output: [before, fault, after], right_answer: right }) {
 function usage(name, used, limit) {
   if (!used) return null;
   const ofLimit = limit && html("span", { class: "dim" }, ` / ${limit[1]}`);
-  return field(name, used[1], ofLimit, meter(used, limit));
+  return field(name, used[1], ofLimit, limitMeter(used, limit));
 }
 
 /** @param {Run} run */
 function runHeading(run) {
   const { problem, solution, verdict } = run;
   const name = problem.cases[run.caseIndex];
-  const isExpected = hasFailed(run) && solution.expected.includes(verdict[0]);
+  const isExpected = hasFailed(run) && solution.expected.includes(verdict.text);
   const place = ` on ${problem.id}${name === null ? "" : `, case ${name}`}`;
-  const rest = html("span", { class: "dim" }, place, isExpected && ", as expected");
+  const marks = [place, isExpected && "as expected", verdict.mark].filter(Boolean);
+  const rest = html("span", { class: "dim" }, marks.join(", "));
   return html("h3", {}, badge(verdict), " ", solution.name, rest);
 }
 
@@ -109,34 +107,38 @@ export function createInspector() {
   /** @type {ReturnType<typeof createViewer> | null} */
   let viewer = null;
 
-  // The arrows step the replay until something else takes the focus.
+  // The keys work the replay until something else takes the focus.
   document.addEventListener("keydown", (event) => {
-    const isIdle = event.target === document.body && event.key.startsWith("Arrow");
-    if (isIdle || event.target === element) viewer?.press(event);
+    if (event.target === document.body || event.target === element) viewer?.press(event);
   });
 
   /** @param {Run} run */
   function show(run) {
     const { solution, evidence, problem: { puzzle } } = run;
-    const { message, hint, replay, diff, stderr, transcript } = evidence ?? {};
-    const isPlayable = replay && puzzle && run.verdict[0] !== "PE" && isDrawable(puzzle, replay);
-    viewer = isPlayable ? createViewer(puzzle, replay) : null;
+    const { message, hint, crash, input, output } = evidence ?? {};
+    const { replay, diff, stderr, transcript } = evidence ?? {};
+    viewer = puzzle && replay?.tracks.length ? createViewer(puzzle, replay) : null;
+    const warnings = hasFailed(run) ? solution.warnings.join("\n") : "";
     const isCut = hasFailed(run) && (!evidence || evidence.brief);
     const rerun = rerunCommand(run);
     fill(body, [
       runHeading(run),
       message && (message.includes("\n") ? listing(message) : html("p", {}, message)),
-      hint && html("p", { class: "note" }, html("b", {}, "Hint: "), hint),
+      crash && note("Crash", crash, "error"),
+      hint && note("Hint", hint),
       isCut && html("p", { class: "dim" }, "The evidence is left out, to keep this page small."),
       viewer?.element,
       html(
         "dl",
         {},
+        input && excerptField("input", input),
         ...(replay ? outputFields(replay) : []),
         diff && diffField(diff),
+        output && excerptField("output", output),
         transcript &&
           field("talk", listing(transcript), html("small", {}, "> to the solution, < from it")),
         stderr && field("stderr", listing(stderr)),
+        warnings && field("warnings", listing(warnings)),
         rerun && field("rerun", copyable(rerun)),
       ),
       html(

@@ -1,54 +1,91 @@
 // Puts the page together.
 
-import { badge, button, card, fill, grouped, html } from "./dom.js";
+import { copyButton, copyable, saveButton } from "./copy.js";
+import { badge, button, card, fill, grouped, html, note } from "./dom.js";
 import { createInspector } from "./inspector.js";
 import { createMatrix } from "./matrix.js";
 import { createPlot } from "./plot.js";
 import { hasFailed, unpack } from "./runs.js";
 import { plainTable, solutionsTable } from "./table.js";
 
+/** With more solutions of one problem than this, the page takes the window's whole width. */
+const MOST_NARROW = 4;
+
 /** @param {JudgeReport} report */
-function pageHeader({ command, status, outcome, bench, notes }) {
-  const tone = status === "passed" ? "good" : status === "failed" ? "bad" : "warning";
+function pageHeader({ command, status, outcome, caveats, guess, bench, notes, errors }) {
   const conclusion = bench?.conclusion;
   const [headline, rest] =
-    conclusion && status === "passed" ? [conclusion, outcome] : [outcome, conclusion];
+    conclusion && status.tone === "good" ? [conclusion, outcome] : [outcome, conclusion];
   return html(
     "header",
     {},
-    html("p", { class: "command" }, badge([status, tone]), html("code", {}, `judge ${command}`)),
+    html("p", { class: "command" }, badge(status), html("code", {}, `judge ${command}`)),
     html("h1", { class: headline === conclusion ? "long" : undefined }, headline),
-    rest && html("p", { class: "dim" }, rest),
-    ...notes.map((note) => html("p", { class: "note" }, html("b", {}, "Note: "), note)),
+    ...[rest, ...caveats].map((text) => text && html("p", { class: "dim" }, text)),
+    guess && html("p", {}, "The input format is a guess. To correct it, edit this and add it:"),
+    guess && copyable(guess),
+    ...errors.map((text) => note("Error", text, "error")),
+    ...notes.map((text) => note("Note", text)),
   );
 }
 
-/** @param {Counterexample} counterexample */
-function counterexampleCard({ input, path, flaky }) {
+/**
+ * @param {Counterexample} counterexample
+ * @param {boolean} isAlone
+ */
+function counterexampleCard({ solution, input, shown, path, doubts }, isAlone) {
+  const cut = shown.wholeSize && `This is the start. The buttons give all ${shown.wholeSize}.`;
   return card(
-    "Counterexample",
-    html("pre", {}, input),
-    flaky && html("p", { class: "note" }, "The failure did not repeat, so the input is whole."),
-    path && html("p", { class: "dim footnote" }, "Saved as ", html("code", {}, path)),
+    isAlone ? "Counterexample" : `Counterexample for ${solution}`,
+    html("pre", {}, shown.parts.join("\t")),
+    html(
+      "div",
+      { class: "toolbar footnote" },
+      copyButton(input),
+      saveButton(input, path?.split("/").at(-1) ?? "counterexample.in"),
+      cut && html("span", { class: "dim" }, cut),
+      path && html("span", { class: "dim" }, "Saved as ", html("code", {}, path)),
+    ),
+    ...doubts.map((doubt) => note("Take care", doubt)),
   );
 }
 
 /** @param {Bench} bench */
 function benchCards(bench) {
   const { curves, scaling, timings } = bench;
-  const hasPoints = curves.some((curve) => curve.points.length > 0);
+  const costs = scaling && plainTable("Costs", scaling);
   return [
-    hasPoints && card("Scaling", createPlot(bench), plainTable("Costs", scaling)),
-    timings.rows.length > 0 && card("Timings", plainTable("Times by input", timings)),
+    curves.length > 0 && card("Scaling", createPlot(bench), costs),
+    timings && card("Timings", plainTable("Times by input", timings)),
+  ];
+}
+
+/**
+ * A class leads with its ranking, and folds the long tables away.
+ * @param {JudgeReport} report
+ * @param {Problem[]} problems
+ */
+function solutionCards({ ranking, matrix }, problems) {
+  const groups = problems.map(({ id, groups }) => {
+    const title = problems.length > 1 ? `Groups of ${id}` : "Groups";
+    return groups && card(title, plainTable(`${title}, with scores`, groups));
+  });
+  const cards = [card("Solutions", solutionsTable(problems, matrix.columns)), ...groups];
+  if (!ranking) return cards;
+  const remarks = ranking.remarks.map((remark) => html("p", { class: "dim" }, remark));
+  const summary = html("summary", {}, "Each solution, with its groups and notes");
+  return [
+    card("Ranking", plainTable("Points by problem", ranking.table), ...remarks),
+    html("details", {}, summary, html("div", { class: "lists" }, ...cards)),
   ];
 }
 
 /**
  * @param {Run} run
- * @param {number} count
+ * @param {Kind} kind
  * @param {() => void} action
  */
-function kindButton({ problem, solution, verdict, evidence, caseIndex }, count, action) {
+function kindButton({ problem, solution, verdict, caseIndex }, { count, gist }, action) {
   const others = count > 1 ? ` and ${grouped(count - 1)} more like it` : "";
   const place = [problem.id, problem.cases[caseIndex]].filter(Boolean).join(", ");
   const where = html("span", { class: "dim" }, ` ${place}${others}`);
@@ -57,26 +94,19 @@ function kindButton({ problem, solution, verdict, evidence, caseIndex }, count, 
     action,
     badge(verdict),
     html("span", {}, html("b", {}, solution.name), where),
-    html("span", { class: "message" }, evidence?.message?.split("\n")[0]),
+    html("span", { class: "message" }, gist),
   );
 }
 
 /**
- * The first failure with moves to play, or else any failure, or else a right answer to play.
+ * The first failure, or else a right answer to play.
  * @param {Run[]} leaders
  * @param {Run[]} runs
  */
 function openingRun(leaders, runs) {
   /** @type {(run: Run) => boolean} */
-  const hasMoves = (run) => Boolean(run.evidence?.replay?.moves);
-  return (
-    leaders.find(hasMoves) ??
-    leaders.find((run) => run.evidence?.replay) ??
-    leaders.at(0) ??
-    runs.find(hasMoves) ??
-    runs.find(hasFailed) ??
-    runs.at(0)
-  );
+  const hasMoves = (run) => Boolean(run.evidence?.replay?.tracks.at(0)?.letters);
+  return leaders.at(0) ?? runs.find(hasMoves) ?? runs.find(hasFailed) ?? runs.at(0);
 }
 
 /**
@@ -84,30 +114,30 @@ function openingRun(leaders, runs) {
  * @param {JudgeReport} report
  * @param {Problem[]} problems
  */
-function explorer({ failures: { kinds, omittedKinds }, counterexample, bench }, problems) {
+function explorer({ failures: { kinds, omittedKinds }, counterexamples }, problems) {
   const solutions = problems.flatMap((problem) => problem.solutions);
   const runs = solutions.flatMap((solution) => solution.runs);
   const leaders = kinds.map((kind) => solutions[kind.solution].runs[kind.run]);
   const opening = openingRun(leaders, runs);
-  const input = counterexample && counterexampleCard(counterexample);
-  if (!opening) return input;
+  if (!opening) return null;
+  const isAlone = solutions.length === 1;
+  const inputs = counterexamples.map((found) => counterexampleCard(found, isAlone));
 
   const inspector = createInspector();
-  const caption = bench && "These are single runs; the medians are under Timings.";
-  const matrix = createMatrix(problems, visit, caption);
-  const buttons = leaders.map((run, at) => kindButton(run, kinds[at].count, () => visit(run)));
+  const matrix = createMatrix(problems, visit);
+  const buttons = leaders.map((run, at) => kindButton(run, kinds[at], () => visit(run)));
 
   /** @param {Run} run */
   function select(run) {
     inspector.show(run);
-    matrix.reveal(run);
     buttons.forEach((kind, at) => kind.setAttribute("aria-current", String(leaders[at] === run)));
+    return matrix.reveal(run);
   }
 
   /** @param {Run} run */
   function visit(run) {
     const origin = document.activeElement;
-    select(run);
+    select(run)?.scrollIntoView({ block: "nearest", inline: "nearest" });
     inspector.element.focus({ preventScroll: true });
     inspector.element.scrollIntoView({ block: "nearest" });
     inspector.element.onkeydown = ({ key }) => {
@@ -116,7 +146,7 @@ function explorer({ failures: { kinds, omittedKinds }, counterexample, bench }, 
   }
 
   select(opening);
-  if (runs.length === 1) return html("div", { class: "single" }, input, inspector.element);
+  if (runs.length === 1) return html("div", { class: "single" }, ...inputs, inspector.element);
   const omitted = omittedKinds > 0 && `${grouped(omittedKinds)} more kinds are among the cases.`;
   const failures =
     kinds.length > 0 &&
@@ -125,7 +155,8 @@ function explorer({ failures: { kinds, omittedKinds }, counterexample, bench }, 
       html("div", { class: "kinds" }, ...buttons),
       html("p", { class: "dim footnote" }, omitted),
     );
-  const lists = html("div", { class: "lists" }, input, failures, matrix.element);
+  const hasCases = problems.some(({ cases }) => cases.some((name) => name !== null));
+  const lists = html("div", { class: "lists" }, ...inputs, failures, hasCases && matrix.element);
   return html("div", { class: "explorer" }, lists, inspector.element);
 }
 
@@ -133,6 +164,8 @@ function explorer({ failures: { kinds, omittedKinds }, counterexample, bench }, 
 function showReport(report) {
   const problems = unpack(report);
   const hasSolutions = problems.length > 0 && report.command !== "check";
+  const isWide = problems.some(({ solutions }) => solutions.length > MOST_NARROW);
+  document.body.classList.toggle("wide", isWide);
   fill(document.body, [
     pageHeader(report),
     html(
@@ -141,7 +174,7 @@ function showReport(report) {
       report.changes &&
         card("Changed since the earlier results", plainTable("Changes", report.changes)),
       ...(report.bench ? benchCards(report.bench) : []),
-      hasSolutions && card("Solutions", solutionsTable(problems)),
+      ...(hasSolutions ? solutionCards(report, problems) : []),
       explorer(report, problems),
     ),
     html("footer", { class: "dim" }, report.facts.join(" · ")),

@@ -1,6 +1,6 @@
 // The cases against the solutions, a page at a time.
 
-import { button, card, clamp, fill, grouped, html, menu, meter, wrappable } from "./dom.js";
+import { button, card, clamp, fill, grouped, html, limitMeter, menu, wrappable } from "./dom.js";
 import { hasFailed, peak } from "./runs.js";
 
 const CASES_PER_PAGE = 20;
@@ -20,7 +20,7 @@ function runsOn(problem, caseIndex) {
  * @param {number} caseIndex
  */
 function caseName(problem, caseIndex) {
-  return problem.cases[caseIndex] ?? "(no case)";
+  return problem.cases[caseIndex] ?? "the source";
 }
 
 /**
@@ -29,8 +29,9 @@ function caseName(problem, caseIndex) {
  */
 function moveFocus(table, event) {
   const step = ARROW_STEPS[event.key];
-  const cell = document.activeElement?.closest("td");
-  if (!step || !(cell?.parentElement instanceof HTMLTableRowElement)) return;
+  const cell = document.activeElement?.closest("td, th");
+  if (!step || !(cell instanceof HTMLTableCellElement)) return;
+  if (!(cell.parentElement instanceof HTMLTableRowElement)) return;
   event.preventDefault();
   let [row, column] = [cell.parentElement.rowIndex, cell.cellIndex];
   while (table.rows[(row += step[0])]?.cells[(column += step[1])]) {
@@ -40,11 +41,21 @@ function moveFocus(table, event) {
 }
 
 /**
+ * Leaves the page itself where it is.
+ * @param {HTMLElement} scroller
+ * @param {HTMLElement} cell
+ */
+function scrollSideways(scroller, cell) {
+  const names = scroller.querySelector("th")?.offsetWidth ?? 0;
+  const [box, own] = [scroller.getBoundingClientRect(), cell.getBoundingClientRect()];
+  scroller.scrollLeft += clamp(0, own.right - box.right + 4, own.left - box.left - names - 4);
+}
+
+/**
  * @param {Problem[]} problems
  * @param {(run: Run) => void} select
- * @param {string | null} caption
  */
-export function createMatrix(problems, select, caption) {
+export function createMatrix(problems, select) {
   /** @type {number[]} */
   let listed = [];
   /** @type {Map<Run, HTMLElement>} */
@@ -62,6 +73,7 @@ export function createMatrix(problems, select, caption) {
   for (const input of [search, onlyFailures]) input.addEventListener("input", list);
   const table = html("table", { class: "matrix" });
   table.addEventListener("keydown", (event) => moveFocus(table, event));
+  const scroller = html("div", { class: "scroller" }, table);
   const extent = html("span", { class: "dim", "aria-live": "polite" });
   const previous = button({}, () => turnTo(page - 1), "Previous");
   const next = button({}, () => turnTo(page + 1), "Next");
@@ -70,9 +82,10 @@ export function createMatrix(problems, select, caption) {
   const shownMeasure = () => (measureMenu.selectedIndex === 0 ? "cpu" : "memory");
 
   function list() {
-    const [problem, wanted] = [shownProblem(), search.value.toLowerCase()];
+    const [problem, wanted] = [shownProblem(), search.value.trim().toLowerCase()];
     listed = [...problem.cases.keys()].filter(
       (index) =>
+        problem.cases[index] !== null &&
         caseName(problem, index).toLowerCase().includes(wanted) &&
         (!onlyFailures.checked || runsOn(problem, index).some(hasFailed)),
     );
@@ -87,8 +100,13 @@ export function createMatrix(problems, select, caption) {
 
   /** @param {Run | undefined} run */
   function cellOf(run) {
-    if (!run) return html("td", { class: "dim absent", title: "not run" }, "–");
-    const { solution, verdict: [verdict, tone], [shownMeasure()]: figure } = run;
+    const absent = { class: "dim absent", title: "not run" };
+    return run ? html("td", {}, buttonOf(run)) : html("td", absent, "–");
+  }
+
+  /** @param {Run} run */
+  function buttonOf(run) {
+    const { solution, verdict: { text: verdict, tone }, [shownMeasure()]: figure } = run;
     const limit = shownMeasure() === "cpu" ? solution.timeLimit : solution.memoryLimit;
     const name = `${solution.name} on ${caseName(run.problem, run.caseIndex)}`;
     const cell = button(
@@ -96,10 +114,10 @@ export function createMatrix(problems, select, caption) {
       () => select(run),
       html("b", {}, verdict),
       html("span", {}, figure?.[1]),
-      meter(figure, limit),
+      limitMeter(figure, limit),
     );
     cells.set(run, cell);
-    return html("td", {}, cell);
+    return cell;
   }
 
   /** @param {number} wanted */
@@ -113,9 +131,13 @@ export function createMatrix(problems, select, caption) {
       const name = html("th", { scope: "row" }, caseName(shownProblem(), index));
       return html("tr", {}, name, ...solutions.map(({ byCase }) => cellOf(byCase.get(index))));
     });
-    const headings = ["case", ...solutions.map(({ name }) => name)].map((name) =>
-      html("th", { scope: "col" }, ...wrappable(name)),
-    );
+    // A verdict on the source itself, such as CE, stands under its name.
+    const noCase = shownProblem().cases.indexOf(null);
+    const headings = solutions.map(({ name, byCase }) => {
+      const whole = byCase.get(noCase);
+      return html("th", { scope: "col" }, ...wrappable(name), whole && buttonOf(whole));
+    });
+    headings.unshift(html("th", { scope: "col" }, "case"));
     fill(table, [html("thead", {}, html("tr", {}, ...headings)), html("tbody", {}, ...rows)]);
     extent.textContent = rows.length
       ? `${grouped(first + 1)}–${grouped(first + rows.length)} of ${grouped(listed.length)}`
@@ -135,13 +157,23 @@ export function createMatrix(problems, select, caption) {
     }
   }
 
-  /** @param {Run} run */
+  /**
+   * Brings a run's cell into the table's view, and gives it.
+   * @param {Run} run
+   */
   function reveal(run) {
     selected = run;
-    if (cells.has(run)) return markSelection();
-    problemMenu.selectedIndex = problems.indexOf(run.problem);
-    list();
-    turnTo(Math.floor(listed.indexOf(run.caseIndex) / CASES_PER_PAGE));
+    if (!cells.has(run)) {
+      problemMenu.selectedIndex = problems.indexOf(run.problem);
+      [search.value, onlyFailures.checked] = ["", onlyFailures.checked && hasFailed(run)];
+      list();
+      turnTo(Math.floor(listed.indexOf(run.caseIndex) / CASES_PER_PAGE));
+    }
+    markSelection();
+    const cell = cells.get(run);
+    // Later, as the first run is revealed before the table is on the page.
+    queueMicrotask(() => cell && scrollSideways(scroller, cell));
+    return cell;
   }
 
   const element = card(
@@ -155,9 +187,8 @@ export function createMatrix(problems, select, caption) {
       orderMenu,
       html("label", {}, onlyFailures, " Failures only"),
     ),
-    html("div", { class: "scroller" }, table),
+    scroller,
     html("div", { class: "toolbar pager" }, extent, previous, next),
-    caption && html("small", {}, caption),
   );
   return { element, reveal };
 }

@@ -1,4 +1,4 @@
-// Time against the number of queries, on log-log axes.
+// Time against the size of the input, on log-log axes.
 
 import { clamp, fill, grouped, html, svg } from "./dom.js";
 
@@ -12,12 +12,11 @@ const SHAPES = [
   "M0 5l5-9h-10z",
 ];
 const COLOURS = 6;
-const SAMPLES_PER_SEGMENT = 16;
-/** The axis grows past the measured counts by this factor at most, to show a limit being met. */
-const FURTHEST_LIMIT = 1000;
-const MOST_QUERIES = 1e12;
+const LARGEST_SIZE = 1e18;
+/** In pixels: the room that a label needs across, in short and in full, and up. */
+const LABEL_ROOM = { short: 44, full: 90, height: 16 };
 
-/** @typedef {{x(queries: number): number, y(ms: number): number, most: number}} Scales */
+/** @typedef {{x(size: number): number, y(ms: number): number, slowest: number}} Scales */
 
 /** @param {number} index */
 function curveClass(index) {
@@ -29,24 +28,21 @@ function curveClass(index) {
  * @param {Bench} bench
  */
 function plotRange({ curves, crossings, decades }) {
-  const points = curves.flatMap((curve) => curve.points);
-  const counts = points.map((point) => point.queries);
-  const measured = Math.max(...counts);
-  const limitsMet = curves.map((curve) => curve.limitAt ?? 0);
-  const projected = [
-    ...crossings.map((crossing) => crossing.queries),
-    ...limitsMet.filter((count) => count <= measured * FURTHEST_LIMIT),
+  const marks = curves.flatMap((curve) => curve.marks);
+  const sizes = [
+    ...[...marks, ...crossings].map(({ at }) => at[0]),
+    ...curves.flatMap((curve) => curve.projected.map(([size]) => size)),
   ];
   const times = [
-    ...points.flatMap((point) => [point.low, point.high]),
+    ...marks.flatMap((mark) => [mark.low, mark.high]),
     ...curves.flatMap((curve) => curve.limit?.[0] ?? []),
   ];
   const [shortest, longest] = [decades[0][0], decades[decades.length - 1][0]];
-  const fewest = clamp(Math.min(...counts), 1, MOST_QUERIES);
+  const fewest = clamp(Math.min(...sizes), 1, LARGEST_SIZE);
   const quickest = clamp(Math.min(...times), shortest, longest);
   return {
     fewest: fewest / 1.25,
-    most: clamp(Math.max(measured, ...projected), fewest * 2, MOST_QUERIES * 2) * 1.4,
+    most: clamp(Math.max(...sizes), fewest * 2, LARGEST_SIZE * 2) * 1.4,
     quickest: quickest / 1.6,
     slowest: clamp(Math.max(...times), quickest * 10, longest * 10) * 2.2,
   };
@@ -63,17 +59,19 @@ function logScale([least, most], [from, to]) {
 }
 
 /**
- * Time is linear in the queries, which bends on these axes. The crossings lie on such lines.
+ * A line that ends where it leaves the top of the plot.
  * @param {Scales} scales
- * @param {{queries: number, ms: number}} from
- * @param {{queries: number, ms: number}} to
+ * @param {Point[]} points
  */
-function segment({ x, y }, from, to) {
-  return Array.from({ length: SAMPLES_PER_SEGMENT + 1 }, (_, sample) => {
-    const queries = from.queries * (to.queries / from.queries) ** (sample / SAMPLES_PER_SEGMENT);
-    const share = (queries - from.queries) / (to.queries - from.queries);
-    return `${x(queries).toFixed(1)},${y(from.ms + (to.ms - from.ms) * share).toFixed(1)}`;
-  }).join(" ");
+function linePoints({ x, y, slowest }, points) {
+  const beyond = points.findIndex(([, ms]) => ms > slowest);
+  const inside = beyond < 0 ? points : points.slice(0, beyond);
+  if (beyond > 0) {
+    const [from, to] = [points[beyond - 1], points[beyond]];
+    const share = Math.log(slowest / from[1]) / Math.log(to[1] / from[1]);
+    inside.push([from[0] * (to[0] / from[0]) ** share, slowest]);
+  }
+  return inside.map(([size, ms]) => `${x(size).toFixed(1)},${y(ms).toFixed(1)}`).join(" ");
 }
 
 /**
@@ -81,22 +79,16 @@ function segment({ x, y }, from, to) {
  * @param {Curve} curve
  * @param {number} index
  */
-function drawCurve(scales, { name, points, perQuery, limit }, index) {
-  const { x, y, most } = scales;
-  const last = points.at(-1);
-  if (!last) return null;
-  const measured = points.slice(1).map((point, at) => segment(scales, points[at], point));
-  const atLimit = limit && perQuery > 0 ? last.queries + (limit[0] - last.ms) / perQuery : most;
-  const queries = Math.min(atLimit, most);
-  const end = { queries, ms: last.ms + (queries - last.queries) * perQuery };
-  const marks = points.map((point) => {
-    const [across, low, high] = [x(point.queries), y(point.low), y(point.high)];
+function drawCurve(scales, { name, marks, measured, projected }, index) {
+  const { x, y } = scales;
+  const drawn = marks.map((mark) => {
+    const [across, low, high] = [x(mark.at[0]), y(mark.low), y(mark.high)];
     const whiskers = `M${across} ${low}V${high}M${across - 4} ${low}h8M${across - 4} ${high}h8`;
-    const transform = `translate(${across} ${y(point.ms)})`;
+    const transform = `translate(${across} ${y(mark.at[1])})`;
     return svg(
       "g",
       {},
-      svg("title", {}, `${name}, ${point.text}`),
+      svg("title", {}, `${name}, ${mark.text}`),
       svg("path", { class: "interval", d: whiskers }),
       svg("path", { class: "point", d: SHAPES[index % SHAPES.length], transform }),
     );
@@ -104,10 +96,10 @@ function drawCurve(scales, { name, points, perQuery, limit }, index) {
   return svg(
     "g",
     { class: curveClass(index) },
-    svg("polyline", { points: measured.join(" ") }),
-    queries > last.queries &&
-      svg("polyline", { class: "extrapolated", points: segment(scales, last, end) }),
-    ...marks,
+    svg("polyline", { points: linePoints(scales, measured) }),
+    projected.length > 1 &&
+      svg("polyline", { class: "projected", points: linePoints(scales, projected) }),
+    ...drawn,
   );
 }
 
@@ -116,11 +108,11 @@ function drawCurve(scales, { name, points, perQuery, limit }, index) {
  * @param {Bench["crossings"][number]} crossing
  * @param {number} index
  */
-function drawCrossing({ x, y }, { queries, ms, extrapolated, text }, index) {
-  const kind = extrapolated ? "crossing extrapolated" : "crossing";
+function drawCrossing({ x, y }, { at: [size, ms], projected, text }, index) {
+  const kind = projected ? "crossing projected" : "crossing";
   return svg(
     "g",
-    { class: kind, transform: `translate(${x(queries)} ${y(ms)})` },
+    { class: kind, transform: `translate(${x(size)} ${y(ms)})` },
     svg("title", {}, text),
     svg("circle", { r: 8.5 }),
     svg("text", { dy: "0.35em" }, String(index + 1)),
@@ -138,7 +130,7 @@ function drawPlot(bench, width) {
   const { fewest, most, quickest, slowest } = plotRange(bench);
   const x = logScale([fewest, most], [left, right]);
   const y = logScale([quickest, slowest], [bottom, top]);
-  const scales = { x, y, most };
+  const scales = { x, y, slowest };
 
   const axes = svg("g", { class: "axes" });
   for (const [ms, text] of bench.decades.filter(([ms]) => ms >= quickest && ms <= slowest)) {
@@ -148,25 +140,32 @@ function drawPlot(bench, width) {
     );
   }
   const compact = new Intl.NumberFormat("en-US", { notation: "compact" });
-  for (let count = 10 ** Math.ceil(Math.log10(fewest)); count <= most; count *= 10) {
-    const label = x(count) - x(count / 10) > 80 ? grouped(count) : compact.format(count);
-    axes.append(
-      svg("path", { d: `M${x(count)} ${top}V${bottom}` }),
-      svg("text", { x: x(count), y: bottom + 18 }, label),
-    );
+  const decadeWidth = (right - left) / Math.log10(most / fewest);
+  const stride = Math.ceil(LABEL_ROOM.short / decadeWidth);
+  for (let power = Math.ceil(Math.log10(fewest)); 10 ** power <= most; power++) {
+    const size = 10 ** power;
+    const isRoomy = decadeWidth > LABEL_ROOM.full && size < 1e7;
+    const label = isRoomy ? grouped(size) : compact.format(size);
+    axes.append(svg("path", { d: `M${x(size)} ${top}V${bottom}` }));
+    if (power % stride === 0) axes.append(svg("text", { x: x(size), y: bottom + 18 }, label));
   }
-  axes.append(svg("text", { x: (left + right) / 2, y: height - 6 }, "queries in one input"));
+  axes.append(svg("text", { x: (left + right) / 2, y: height - 6 }, `${bench.axis} in one input`));
 
   const limits = new Map(bench.curves.flatMap(({ limit }) => (limit ? [limit] : [])));
-  const limitLines = [...limits].map(([ms, text]) =>
-    svg(
-      "g",
-      { class: "limit" },
-      svg("path", { d: `M${left} ${y(ms)}H${right}` }),
-      svg("text", { x: left + 6, y: y(ms) - 6 }, `time limit, ${text}`),
-    ),
-  );
-  const label = "CPU time against the number of queries; the tables below hold the figures";
+  let labelled = -Infinity;
+  const limitLines = [...limits]
+    .sort(([first], [second]) => second - first)
+    .map(([ms, text]) => {
+      // A label goes under its line where another is close above.
+      labelled = Math.max(y(ms) - 6, labelled + LABEL_ROOM.height);
+      return svg(
+        "g",
+        { class: "limit" },
+        svg("path", { d: `M${left} ${y(ms)}H${right}` }),
+        svg("text", { x: left + 6, y: labelled }, `time limit, ${text}`),
+      );
+    });
+  const label = `CPU time against ${bench.axis}; the tables below hold the figures`;
   return svg(
     "svg",
     { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label },
@@ -200,7 +199,7 @@ export function createPlot(bench) {
     return html("li", {}, swatch, name);
   });
   const crossings = bench.crossings.map(({ text }) => html("li", {}, text));
-  const key = "Median CPU time. Whiskers are 95% intervals; what is dashed is extrapolated.";
+  const key = "Median CPU time. Whiskers are 95% intervals; what is dashed is projected.";
   return html(
     "figure",
     { class: "plot" },

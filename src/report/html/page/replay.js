@@ -2,7 +2,6 @@
 
 import { createBoard } from "./board.js";
 import { button, clamp, fill, grouped, html, menu, svg } from "./dom.js";
-import { isTarget, tracksOf } from "./puzzle.js";
 
 const MS_PER_MOVE = 420;
 const SPEEDS = [1, 2, 4, 16];
@@ -22,24 +21,16 @@ function icon(name) {
 
 /**
  * What to say after `step` moves of a track.
- * @param {Replay} replay
  * @param {Track} track
  * @param {number} step
- * @returns {Toned}
+ * @returns {Cell}
  */
-function commentary(replay, { letters, arrangements, illegal, skipped }, step) {
+function commentary({ letters, frames, isIllegal, skipped, ending }, step) {
+  if (step === frames.length - 1) return ending;
   const [number, total] = [step, letters.length].map((count) => grouped(skipped + count));
-  if (step === 0) {
-    if (skipped > 0) return [`After move ${number}; the earlier moves were not kept`, ""];
-    return [letters.length > 0 ? "Start" : "Start; no moves to play", ""];
-  }
-  const letter = `'${letters[step - 1]}'`;
-  const ofTotal = illegal ? "" : ` of ${total}`;
-  if (step < letters.length) return [`Move ${number}${ofTotal}: ${letter}`, ""];
-  if (illegal) return [`Move ${number}: ${letter} is illegal`, "bad"];
-  return isTarget(replay, arrangements[step])
-    ? [`Move ${number}: ${letter} reaches the target`, "good"]
-    : [`Move ${number}: ${letter} ends off the target`, "bad"];
+  const start = skipped > 0 ? `After move ${number}; the earlier moves were not kept` : "Start";
+  const move = `Move ${number}${isIllegal ? "" : ` of ${total}`}: '${letters[step - 1]}'`;
+  return { text: step === 0 ? start : move, tone: "plain" };
 }
 
 /**
@@ -47,16 +38,15 @@ function commentary(replay, { letters, arrangements, illegal, skipped }, step) {
  * @param {Replay} replay
  */
 export function createViewer(puzzle, replay) {
-  const tracks = tracksOf(puzzle, replay);
+  const { tracks } = replay;
   let [track, step, timer] = [tracks[0], 0, 0];
+  const lastStep = () => track.frames.length - 1;
 
   const board = createBoard("Board", puzzle, replay.start, replay.target);
   const target = createBoard("Target", puzzle, replay.target, replay.target);
   const status = html("p", { role: "status" });
   const strip = html("div", { class: "moves" });
   const slider = html("input", { type: "range", min: 0, "aria-label": "Move" });
-  // Space would otherwise press the clicked move again, and not play on from it.
-  strip.addEventListener("click", () => element.focus({ preventScroll: true }));
   slider.addEventListener("input", () => jumpTo(slider.valueAsNumber));
   const speed = menu("Speed", SPEEDS.map((factor) => `${factor}×`), () => timer && play());
   const tabs = tracks.map((choice) => button({}, () => choose(choice), choice.name));
@@ -67,7 +57,7 @@ export function createViewer(puzzle, replay) {
     ArrowLeft: () => jumpTo(step - 1),
     " ": () => (timer ? jumpTo(step) : play()),
     ArrowRight: () => jumpTo(step + 1),
-    End: () => jumpTo(track.letters.length),
+    End: () => jumpTo(lastStep()),
   };
   /** @type {(label: string, name: keyof typeof ICONS, key: string) => HTMLElement} */
   const control = (label, name, key) =>
@@ -82,11 +72,8 @@ export function createViewer(puzzle, replay) {
   ];
 
   function draw() {
-    const { arrangements, letters } = track;
-    const isIllegal = step === arrangements.length;
-    if (isIllegal) board.show(arrangements[step - 1], letters[step - 1]);
-    else board.show(arrangements[step]);
-    const [text, tone] = commentary(replay, track, step);
+    board.show(track, step);
+    const { text, tone } = commentary(track, step);
     // A screen reader cannot keep up with a path that is playing.
     status.setAttribute("aria-live", timer ? "off" : "polite");
     status.textContent = text;
@@ -113,15 +100,15 @@ export function createViewer(puzzle, replay) {
   /** @param {number} wanted */
   function jumpTo(wanted) {
     pause();
-    step = clamp(wanted, 0, track.letters.length);
+    step = clamp(wanted, 0, lastStep());
     draw();
   }
 
   function play() {
-    jumpTo(step < track.letters.length ? step : 0);
+    jumpTo(step < lastStep() ? step : 0);
     timer = setInterval(() => {
-      step = Math.min(step + 1, track.letters.length);
-      if (step === track.letters.length || !element.isConnected) pause();
+      step = Math.min(step + 1, lastStep());
+      if (step === lastStep() || !element.isConnected) pause();
       draw();
     }, MS_PER_MOVE / SPEEDS[speed.selectedIndex]);
     draw();
@@ -131,11 +118,12 @@ export function createViewer(puzzle, replay) {
   function choose(choice) {
     track = choice;
     tabs.forEach((tab, at) => tab.setAttribute("aria-pressed", String(tracks[at] === track)));
-    slider.max = String(track.letters.length);
-    const moves = track.letters.map((letter, at) => {
+    slider.max = String(lastStep());
+    const moves = [...track.letters].map((letter, at) => {
+      if (at >= lastStep()) return html("span", { class: "unplayed" }, letter);
       const attributes = {
         tabindex: -1,
-        class: at + 1 === track.arrangements.length ? "illegal" : undefined,
+        class: at + 1 === lastStep() && track.ending.tone === "bad" ? "failed" : undefined,
         "aria-label": `Move ${track.skipped + at + 1}: ${letter}`,
       };
       return button(attributes, () => jumpTo(at + 1), letter);
@@ -151,6 +139,7 @@ export function createViewer(puzzle, replay) {
       event.target === speed || (event.key === " " && event.target instanceof HTMLButtonElement);
     if (!action || isTaken || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
+    element.scrollIntoView({ block: "nearest" });
     action();
   }
 
@@ -173,6 +162,13 @@ export function createViewer(puzzle, replay) {
     html("p", { class: "keys dim" }, "← → step · Space plays · Home, End jump"),
   );
   element.addEventListener("keydown", press);
+  // Space would otherwise press the clicked button again, and not play.
+  element.addEventListener("click", (event) => {
+    const path = event.composedPath();
+    const isChoice = [strip, ...tabs].some((part) => path.includes(part));
+    const isByPointer = event.detail > 0 && controls.some((part) => path.includes(part));
+    if (isChoice || isByPointer) element.focus({ preventScroll: true });
+  });
   choose(track);
   return { element, press };
 }

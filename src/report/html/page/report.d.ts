@@ -2,46 +2,75 @@
 
 /** An amount, in milliseconds or KiB, and how it reads. */
 type Figure = [amount: number, text: string];
-/** The tone is a CSS class. */
-type Toned = [text: string, tone: string];
+/** A size, and a time in milliseconds. */
+type Point = [size: number, ms: number];
+
+/** As `report::table::Cell`. The tone is a CSS class. */
+interface Cell {
+  text: string;
+  tone: "plain" | "strong" | "dim" | "good" | "bad" | "warning";
+  /** How much of its limit a figure uses. */
+  share?: number | null;
+}
+
+interface Verdict extends Cell {
+  /** Such as the share of the case's points. */
+  mark: string | null;
+}
 
 interface JudgeReport {
   command: "run" | "check" | "stress" | "verify" | "bench";
-  status: "passed" | "failed" | "not judged" | "interrupted" | "incomplete";
+  status: Cell;
   outcome: string;
+  caveats: string[];
+  /** A guessed format, as a flag. */
+  guess: string | null;
   facts: string[];
   notes: string[];
+  errors: string[];
   changes: Table | null;
-  counterexample: Counterexample | null;
+  ranking: { table: Table; remarks: string[] } | null;
+  counterexamples: Counterexample[];
   bench: Bench | null;
-  matrix: { figures: Figure[]; verdicts: Toned[]; problems: PackedProblem[] };
-  failures: {
-    /** `solution` counts through all problems; `run` is the kind's most telling run. */
-    kinds: { solution: number; run: number; count: number }[];
-    omittedKinds: number;
-    evidence: Evidence[];
-  };
+  /** The columns are those of the solutions' summaries. */
+  matrix: { columns: Column[]; figures: Figure[]; verdicts: Verdict[]; problems: PackedProblem[] };
+  failures: { kinds: Kind[]; omittedKinds: number; evidence: Evidence[] };
+}
+
+/** `solution` counts through all problems; `run` is the kind's most telling run. */
+interface Kind {
+  solution: number;
+  run: number;
+  count: number;
+  gist: string;
+}
+
+interface Column {
+  heading: string;
+  isNumber: boolean;
 }
 
 interface Table {
-  /** A leading `>` marks a column of numbers. */
-  headings: string[];
-  rows: Toned[][];
+  columns: Column[];
+  rows: Cell[][];
   omitted: number;
 }
 
 interface Counterexample {
+  solution: string;
+  /** Exact, and so never put on the page. */
   input: string;
+  /** Its printable start, split at tabs, and its size if there is more. */
+  shown: { parts: string[]; wholeSize: string | null };
   path: string | null;
-  flaky: boolean;
+  doubts: string[];
 }
 
 interface PackedProblem {
   id: string;
   title: string | null;
   puzzle: Puzzle | null;
-  /** Of the solutions' summaries. */
-  headings: string[];
+  groups: Table | null;
   /** Null stands for no case, as when a build fails. */
   cases: (string | null)[];
   quotedCases: Record<number, string | undefined>;
@@ -50,12 +79,13 @@ interface PackedProblem {
 
 interface PackedSolution {
   name: string;
-  summary: Toned[];
+  summary: Cell[];
   expected: string[];
   timeLimit: Figure | null;
   memoryLimit: Figure | null;
   compiler: string | null;
   notes: string[];
+  warnings: string[];
   rerun: string | null;
   /**
    * Six numbers a run: the step from the previous run's case, then the places of the verdict,
@@ -77,7 +107,7 @@ interface Run {
   problem: Problem;
   solution: Solution;
   caseIndex: number;
-  verdict: Toned;
+  verdict: Verdict;
   cpu?: Figure;
   wall?: Figure;
   memory?: Figure;
@@ -87,6 +117,9 @@ interface Run {
 interface Evidence {
   message?: string;
   hint?: string;
+  crash?: string;
+  input?: Excerpt;
+  output?: Excerpt;
   replay?: Replay;
   diff?: DiffLine[];
   stderr?: string;
@@ -101,52 +134,54 @@ interface DiffLine {
   spans: [differs: boolean, text: string][];
 }
 
-/** As `model::Replay`. */
+interface Excerpt {
+  text: string;
+  /** Which lines these are, unless they are all. */
+  extent: string | null;
+}
+
 interface Replay {
   query: number;
   start: string;
   target: string;
-  moves: string;
-  skipped_moves: number;
-  illegal: boolean;
-  output: [before: string, fault: string, after: string];
-  right_answer: string | null;
-  right_moves: string | null;
+  /** Null if the output ended before this query. */
+  output: [before: string, fault: string, after: string] | null;
+  right: string | null;
+  tracks: Track[];
 }
 
-/** As `model::PuzzleView`. */
+/** From `model::PuzzleView`. */
 interface Puzzle {
   rows: number[][];
   blank: string | null;
-  moves: { letter: string; slide: [number, number] | null; takes_from: number[] | null }[];
 }
 
-/** For each cell, the cell in which its tile started. */
-type Arrangement = number[];
-
-/** A path to step through. */
+/** As `html::frames::Track`. */
 interface Track {
   name: string;
-  letters: string[];
-  /** Before any move and after each legal one: one fewer than usual if the last is illegal. */
-  arrangements: Arrangement[];
-  illegal: boolean;
+  letters: string;
+  frames: string[];
+  isIllegal: boolean;
+  blocked: [down: number, right: number] | null;
   skipped: number;
+  ending: Cell;
 }
 
 interface Bench {
   conclusion: string;
-  timings: Table;
-  scaling: Table;
+  /** What the sizes count. */
+  axis: string;
+  timings: Table | null;
+  scaling: Table | null;
   curves: Curve[];
-  crossings: { queries: number; ms: number; extrapolated: boolean; text: string }[];
+  crossings: { at: Point; projected: boolean; text: string }[];
   decades: Figure[];
 }
 
 interface Curve {
   name: string;
-  points: { queries: number; ms: number; low: number; high: number; text: string }[];
-  perQuery: number;
+  marks: { at: Point; low: number; high: number; text: string }[];
+  measured: Point[];
+  projected: Point[];
   limit: Figure | null;
-  limitAt: number | null;
 }

@@ -38,7 +38,7 @@ export function unpack({ matrix: { figures, verdicts, problems }, failures }) {
 
 /** @param {Run} run */
 export function hasFailed(run) {
-  return run.verdict[0] !== "AC";
+  return run.verdict.text !== "AC";
 }
 
 /**

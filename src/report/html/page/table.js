@@ -1,25 +1,28 @@
 // The tables that the terminal shows too.
 
 import { badge, button, fill, grouped, html, meter, wrappable } from "./dom.js";
-import { peak } from "./runs.js";
 
-const ROWS_AT_A_TIME = 40;
+const ROWS_AT_A_TIME = 50;
+/** The first of these that a table has names its rows, and stays in view. */
+const NAME_HEADINGS = ["name", "solution", "group"];
 
-/** @param {string} heading */
-function alignment(heading) {
-  return heading.startsWith(">") ? "number" : "";
+/** @param {Column} column */
+function alignment({ isNumber }) {
+  return isNumber ? "number" : "";
 }
 
 /**
  * A table that scrolls sideways in its own box, by keyboard too.
  * @param {string} label
- * @param {string[]} headings
+ * @param {Column[]} columns
  * @param {HTMLElement[]} bodies
+ * @param {Column} [names]
  */
-function framedTable(label, headings, bodies) {
-  const cells = headings.map((heading) =>
-    html(heading ? "th" : "td", { class: alignment(heading) }, heading.replace(/^>/, "")),
-  );
+function framedTable(label, columns, bodies, names) {
+  const cells = columns.map((column) => {
+    const attributes = { class: column === names ? "name" : alignment(column) };
+    return html(column.heading ? "th" : "td", attributes, column.heading);
+  });
   const table = html("table", {}, html("thead", {}, html("tr", {}, ...cells)));
   for (const body of bodies) table.append(body);
   const frame = { class: "scroller", role: "group", "aria-label": label, tabindex: 0 };
@@ -27,61 +30,73 @@ function framedTable(label, headings, bodies) {
 }
 
 /**
+ * A row that names the rows below it.
+ * @param {number} colspan
+ * @param {import("./dom.js").Child[]} content
+ */
+function groupRow(colspan, ...content) {
+  const heading = html("th", { colspan, scope: "rowgroup" }, html("span", {}, ...content));
+  return html("tr", { class: "group" }, heading);
+}
+
+/**
  * @param {string} label
  * @param {Table} table
  */
-export function plainTable(label, { headings, rows, omitted }) {
+export function plainTable(label, { columns: all, rows, omitted }) {
+  // An input is named once, above the solutions that were timed on it.
+  const first = all[0].heading === "input" ? 1 : 0;
+  const columns = all.slice(first);
+  const names = columns.find(({ heading }) => NAME_HEADINGS.includes(heading));
   const [body, footer] = [html("tbody"), html("p", { class: "dim footnote" })];
+  let shown = 0;
   const showMore = () => {
-    for (const row of rows.slice(body.rows.length, body.rows.length + ROWS_AT_A_TIME)) {
-      const cells = row.map(([text, tone], column) =>
-        html("td", { class: `${tone} ${alignment(headings[column])}` }, text),
+    for (const row of rows.slice(shown, (shown += ROWS_AT_A_TIME))) {
+      if (first > 0 && row[0].text) body.append(groupRow(columns.length, row[0].text));
+      const cells = row.slice(first).map(({ text, tone }, at) =>
+        columns[at] === names
+          ? html("th", { scope: "row", class: "name" }, ...wrappable(text))
+          : html("td", { class: `${tone} ${alignment(columns[at])}` }, text),
       );
-      const continuesGroup = !row[0][0];
-      body.append(html("tr", { class: continuesGroup ? "continued" : undefined }, ...cells));
+      body.append(html("tr", { class: first > 0 ? "continued" : undefined }, ...cells));
     }
-    if (body.rows.length < rows.length) return;
+    if (shown < rows.length) return;
     fill(footer, [omitted > 0 && `${grouped(omitted)} more rows are in the JSON record.`]);
   };
   footer.append(button({}, showMore, "Show more rows"));
   showMore();
-  return html("div", {}, framedTable(label, headings, [body]), footer);
+  return html("div", {}, framedTable(label, columns, [body], names), footer);
 }
 
 /**
  * @param {Solution} solution
- * @param {string[]} headings
+ * @param {Column[]} columns
  */
-function solutionRow(solution, headings) {
-  /** @type {Record<string, HTMLElement | null>} */
-  const meters = {
-    ">slowest": meter(peak(solution.runs, "cpu"), solution.timeLimit),
-    ">memory": meter(peak(solution.runs, "memory"), solution.memoryLimit),
-  };
-  const cells = solution.summary.map(([text, tone], column) => {
-    const heading = headings[column];
-    if (heading === "verdict") return html("td", {}, badge([text, tone]));
+function solutionRow(solution, columns) {
+  const cells = solution.summary.map((cell, at) => {
+    const { heading } = columns[at];
+    if (heading === "verdict") return html("td", {}, badge(cell));
     if (heading === "solution") {
       const notes = solution.notes.map((note) => html("small", { class: "dim" }, note));
       const attributes = { scope: "row", title: solution.compiler ?? undefined };
-      return html("th", attributes, ...wrappable(text), ...notes);
+      return html("th", attributes, ...wrappable(cell.text), ...notes);
     }
-    const name = heading.replace(/^>/, "");
-    const attributes = { class: `${tone} ${alignment(heading)}`, "data-name": name };
-    return html("td", attributes, text, meters[heading]);
+    const attributes = { class: `${cell.tone} ${alignment(columns[at])}`, "data-name": heading };
+    return html("td", attributes, cell.text, meter(cell.share));
   });
   return html("tr", {}, ...cells);
 }
 
-/** @param {Problem[]} problems */
-export function solutionsTable(problems) {
-  const { headings } = problems[0];
+/**
+ * @param {Problem[]} problems
+ * @param {Column[]} columns
+ */
+export function solutionsTable(problems, columns) {
   const bodies = problems.map(({ id, title, solutions }) => {
-    const attributes = { colspan: headings.length, scope: "rowgroup" };
-    const name = html("th", attributes, id, " ", html("span", { class: "dim" }, title));
-    const body = html("tbody", {}, html("tr", { class: "problem" }, name));
-    for (const solution of solutions) body.append(solutionRow(solution, headings));
+    const name = groupRow(columns.length, id, " ", html("span", { class: "dim" }, title));
+    const body = html("tbody", {}, name);
+    for (const solution of solutions) body.append(solutionRow(solution, columns));
     return body;
   });
-  return html("div", { class: "solutions" }, framedTable("Verdicts", headings, bodies));
+  return html("div", { class: "solutions" }, framedTable("Verdicts", columns, bodies));
 }
