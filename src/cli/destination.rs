@@ -10,7 +10,10 @@ use anyhow::{Context, Result, bail};
 use regex_lite::Regex;
 
 use super::console;
-use crate::{files::{self, Content}, report::{csv, markdown}};
+use crate::{
+    files::{self, Content},
+    report::{csv, markdown},
+};
 
 /// Enough to tell a report by how it begins.
 const OPENING_BYTES: u64 = 2048;

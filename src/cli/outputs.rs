@@ -14,7 +14,11 @@ use super::{
 use crate::{
     files,
     model::{Command, Record},
-    report::{self, csv, html, json, junit, markdown, page::Screen, terminal::{self, Verbosity}},
+    report::{
+        self, csv, html, json, junit, markdown,
+        page::Screen,
+        terminal::{self, Verbosity},
+    },
 };
 
 type Writer = fn(&Record, &mut dyn Write) -> Result<()>;

@@ -1,6 +1,9 @@
 //! `judge report`
 
-use std::{ffi::OsString, path::{Path, PathBuf}};
+use std::{
+    ffi::OsString,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Result, bail};
 
@@ -53,7 +56,8 @@ impl Arguments {
             || inputs.all(|input| input.solutions.len() < earlier.solutions.len())
                 && self.files.len() > 1;
         let words: Vec<OsString> = std::env::args_os().collect();
-        let leads = words.array_windows().any(|[flag, next]| flag == target && *next == self.files[0]);
+        let leads =
+            words.array_windows().any(|[flag, next]| flag == target && *next == self.files[0]);
         leads && !is_merge
     }
 }

@@ -5,8 +5,8 @@ use std::{collections::HashMap, io::Write};
 use anyhow::Result;
 
 use super::{
-    ranking::{self, Ranking, Standing},
     failures,
+    ranking::{self, Ranking, Standing},
     scores::{self, Score},
     section::{self, Section},
     tables,

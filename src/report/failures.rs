@@ -14,7 +14,8 @@ pub fn kinds(record: &Record, tally: &Tally<'_>) -> Vec<Vec<usize>> {
     let has_firm_hint = |result: &CaseResult| {
         result.hint.is_some() && !result.detail.as_ref().is_some_and(|it| it.tentative_hint)
     };
-    let is_firm_mistake = |result: &CaseResult| result.verdict == Verdict::WA && has_firm_hint(result);
+    let is_firm_mistake =
+        |result: &CaseResult| result.verdict == Verdict::WA && has_firm_hint(result);
     let firm_hint = failed.clone().find(|(_, result)| is_firm_mistake(result));
     let firm_hint = firm_hint.and_then(|(_, result)| result.hint.as_ref());
     let mut kinds: IndexMap<_, Vec<usize>> = IndexMap::new();
@@ -27,10 +28,10 @@ pub fn kinds(record: &Record, tally: &Tally<'_>) -> Vec<Vec<usize>> {
         kinds.entry((result.verdict, cause)).or_default().push(place);
     }
     for kind in kinds.values_mut() {
-        let has_crash = |result: &CaseResult| result.detail.as_ref().is_some_and(|it| it.crash.is_some());
-        let is_telling = |&place: &usize| {
-            has_firm_hint(tally.results[place]) || has_crash(tally.results[place])
-        };
+        let has_crash =
+            |result: &CaseResult| result.detail.as_ref().is_some_and(|it| it.crash.is_some());
+        let is_telling =
+            |&place: &usize| has_firm_hint(tally.results[place]) || has_crash(tally.results[place]);
         let leader = kind.iter().position(is_telling).unwrap_or(0);
         kind[..=leader].rotate_right(1);
     }

@@ -6,11 +6,11 @@ use anyhow::Result;
 use quick_junit::{NonSuccessKind, Property, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::{
+    failures,
     outcome::outcome,
     ranking,
-    failures,
-    section::{self, Section},
     scores::{self, Score},
+    section::{self, Section},
     terminal,
 };
 use crate::model::{CaseResult, Record, Tally, Verdict, words};

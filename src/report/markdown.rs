@@ -5,9 +5,9 @@ use std::io::Write;
 use anyhow::Result;
 
 use super::{
+    failures,
     outcome::outcome,
     ranking::{self, Ranking},
-    failures,
     scores,
     section::{self, Section},
     table::Table,
@@ -58,7 +58,8 @@ fn problem(record: &Record, section: &Section<'_>) -> Vec<String> {
         Some(_) => tally.unexpected().next().is_some(),
         None => ranking::person(tally).is_none(),
     });
-    let shortfall = |tally: &&Tally<'_>| Some(format!("{}: {}", tally.solution, record.shortfall(tally)?));
+    let shortfall =
+        |tally: &&Tally<'_>| Some(format!("{}: {}", tally.solution, record.shortfall(tally)?));
     let mut blocks = vec![
         table(&tables::verdicts(record, listed.map(|&tally| (section, tally)))),
         table(&scores::table(section, &tallies)),
@@ -86,7 +87,10 @@ fn benchmark(record: &Record, bench: &Bench) -> [String; 5] {
         table(&tables::bench::timings(bench)),
         table(&tables::bench::scaling(bench)),
         list(tables::bench::crossings(bench)),
-        escaped(&format!("Median CPU time on {}, {cores} ({}).", machine.processor, machine.system)),
+        escaped(&format!(
+            "Median CPU time on {}, {cores} ({}).",
+            machine.processor, machine.system
+        )),
     ]
 }
 

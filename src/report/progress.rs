@@ -11,7 +11,10 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use super::page::{PLAIN, Page, Screen};
 use crate::{
     locked,
-    model::{Event, words::{self, one_line}},
+    model::{
+        Event,
+        words::{self, one_line},
+    },
 };
 
 /// Work that ends sooner than this shows no bar, and no failure ahead of its report.

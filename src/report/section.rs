@@ -95,4 +95,3 @@ pub fn source_fault<'a>(tally: &Tally<'a>) -> Option<&'a str> {
     let cause = tally.results.first()?.detail.as_ref()?.cause.as_deref()?;
     cause.strip_suffix(" source").filter(|fault| ["missing", "ambiguous"].contains(fault))
 }
-

@@ -189,7 +189,8 @@ fn a_report_replaces_an_earlier_report_and_nothing_else() {
     let folder = Folder::new();
     folder.write("board", "12345678x").write("moves", "lr");
     let check = "check poj1077 board moves";
-    let commands = ["json", "junit", "html", "markdown", "csv"].map(|flag| format!("{check} --{flag}"));
+    let commands =
+        ["json", "junit", "html", "markdown", "csv"].map(|flag| format!("{check} --{flag}"));
     let own_files = ["a.c", "1.out", "a.pp", "Makefile", "1.in.txt", "a.py"];
     let text = "### My solution\n\nprint(1)\n";
     for (number, command) in commands.iter().map(String::as_str).chain(["list --json"]).enumerate()

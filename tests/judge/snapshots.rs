@@ -40,7 +40,8 @@ fn the_reports_of_saved_records_are_as_pinned() {
     let mut folder = saved();
     folder.set("COLUMNS", "80").set("LINES", "40");
     let all = [("terminal", ""), ("markdown", "--markdown -"), ("junit", "--junit -")];
-    let reports = SAVED.iter().flat_map(|&(name, _)| all.map(|(format, flag)| (name, format, flag)));
+    let reports =
+        SAVED.iter().flat_map(|&(name, _)| all.map(|(format, flag)| (name, format, flag)));
     let further = [
         ("class", "csv", "--csv -"),
         ("evidence", "csv", "--csv -"),

@@ -6,7 +6,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{evidence, make_printable};
-use crate::{model::{CaseResult, PuzzleView, Record, Tally, Verdict}, report::{failures, section::Section}};
+use crate::{
+    model::{CaseResult, PuzzleView, Record, Tally, Verdict},
+    report::{failures, section::Section},
+};
 
 const MOST_KINDS: usize = 100;
 /// Bytes of JSON for: the first failure of each kind, other failures in full, the messages of
@@ -44,7 +47,9 @@ impl Failures {
                 }
                 let (run, gist) = (kind[0], failures::gist(tally.results[kind[0]]));
                 let count = kind.len();
-                page.kinds.push(json!({ "solution": solution, "run": run, "count": count, "gist": gist }));
+                page.kinds.push(
+                    json!({ "solution": solution, "run": run, "count": count, "gist": gist }),
+                );
                 leaders.push((solution, run));
             }
             let runs = (0..tally.results.len()).map(|run| (solution, run));

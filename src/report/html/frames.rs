@@ -85,7 +85,13 @@ impl Player<'_> {
         Some(after)
     }
 
-    fn track(&self, name: &'static str, moves: &str, wrong: Option<usize>, is_right: bool) -> Track {
+    fn track(
+        &self,
+        name: &'static str,
+        moves: &str,
+        wrong: Option<usize>,
+        is_right: bool,
+    ) -> Track {
         let frame = |cells: &[usize]| {
             String::from_iter(cells.iter().filter_map(|&tile| char::from_digit(tile as u32, RADIX)))
         };
@@ -105,7 +111,8 @@ impl Player<'_> {
             }
         }
         let (played, skipped) = (frames.len() - 1, self.replay.skipped_moves);
-        let is_target = cells.iter().map(|&tile| self.tiles[tile]).eq(self.replay.target.split(' '));
+        let is_target =
+            cells.iter().map(|&tile| self.tiles[tile]).eq(self.replay.target.split(' '));
         let ending = match played.checked_sub(1) {
             None if self.replay.missing => "The output has no answer to this query".to_owned(),
             None => "Start; no moves to play".to_owned(),

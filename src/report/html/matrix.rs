@@ -46,9 +46,11 @@ impl Shared {
 
     fn verdict(&mut self, result: &CaseResult) -> i64 {
         let share = result.score.map(|share| format!("{}%", words::points(share * 100.0)));
-        let marks: Vec<_> = share.into_iter().chain(result.reused.then(|| "reused".into())).collect();
+        let marks: Vec<_> =
+            share.into_iter().chain(result.reused.then(|| "reused".into())).collect();
         let mark = (!marks.is_empty()).then(|| marks.join(", "));
-        self.verdicts.insert_full((result.verdict.to_string(), mark), Tone::of(result.verdict)).0 as i64
+        self.verdicts.insert_full((result.verdict.to_string(), mark), Tone::of(result.verdict)).0
+            as i64
     }
 }
 
@@ -99,7 +101,8 @@ pub fn view(record: &Record, sections: &[Section<'_>], failures: &Failures) -> V
     }
     let figures = shared.figures.iter().map(|(text, amount)| json!([amount, text]));
     let verdicts = shared.verdicts.iter();
-    let verdicts = verdicts.map(|((text, mark), tone)| json!({ "text": text, "tone": tone, "mark": mark }));
+    let verdicts =
+        verdicts.map(|((text, mark), tone)| json!({ "text": text, "tone": tone, "mark": mark }));
     let mut matrix = json!({
         "columns": summary.columns,
         "figures": Vec::from_iter(figures),

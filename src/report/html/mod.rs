@@ -13,7 +13,14 @@ use std::io::Write;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::{failures::{counterexample, doubts}, outcome::{Outcome, outcome}, ranking::Ranking, section, table::{Cell, Tone}, tables};
+use super::{
+    failures::{counterexample, doubts},
+    outcome::{Outcome, outcome},
+    ranking::Ranking,
+    section,
+    table::{Cell, Tone},
+    tables,
+};
 use crate::model::{Command, Record, Status, short_hash, words};
 
 const LONGEST_TEXT: usize = 8 << 10;
@@ -66,7 +73,8 @@ fn report(record: &Record) -> Value {
     let failures = failures::Failures::of(record, &solutions);
     let ranking = Ranking::of(record, &sections);
     let outcome = outcome(record, &sections);
-    let found = solutions.iter().filter_map(|(_, tally)| Some((tally, counterexample(record, tally)?)));
+    let found =
+        solutions.iter().filter_map(|(_, tally)| Some((tally, counterexample(record, tally)?)));
     let counterexamples = found.clone().map(|(tally, found)| {
         json!({
             "solution": tally.solution,

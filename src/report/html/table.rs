@@ -10,5 +10,6 @@ const MOST_ROWS: usize = 600;
 pub fn view(table: Table) -> Option<Value> {
     let shown = &table.rows[..table.rows.len().min(MOST_ROWS)];
     let omitted = table.rows.len() - shown.len();
-    (!shown.is_empty()).then(|| json!({ "columns": table.columns, "rows": shown, "omitted": omitted }))
+    (!shown.is_empty())
+        .then(|| json!({ "columns": table.columns, "rows": shown, "omitted": omitted }))
 }

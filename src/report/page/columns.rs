@@ -127,5 +127,4 @@ mod tests {
         let text = written(14, |page| page.table(&table));
         assert_eq!(text, "  name     cpu\n  a/long/name.c\n             1\n  b.c        2\n");
     }
-
 }

@@ -59,7 +59,10 @@ pub fn most_memory(tally: &Tally<'_>) -> Option<u64> {
     tally.results.iter().filter_map(|result| result.memory_kib).max()
 }
 
-pub fn verdicts<'a>(record: &Record, solutions: impl Iterator<Item = (&'a Section<'a>, &'a Tally<'a>)>) -> Table {
+pub fn verdicts<'a>(
+    record: &Record,
+    solutions: impl Iterator<Item = (&'a Section<'a>, &'a Tally<'a>)>,
+) -> Table {
     let row = |(section, tally): (&Section<'_>, &Tally<'_>)| {
         let limits = tally.info.map(|info| info.limits);
         let (cases, reused) = (cases_run(tally), cases_reused(tally));

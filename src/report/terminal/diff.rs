@@ -49,4 +49,3 @@ pub fn draw(page: &mut Page, excerpt: &Diff) {
         page.end();
     }
 }
-

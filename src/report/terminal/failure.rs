@@ -4,9 +4,9 @@ use super::{Depth, diff, replay};
 use crate::{
     model::{CaseResult, Command, Counterexample, Excerpt, Record, Tally, Verdict, words},
     report::{
-        page::{BAD, BOLD, DIM, FIELD_INDENT, PLAIN, Page, WARNING, style},
         failures,
-    section::Section,
+        page::{BAD, BOLD, DIM, FIELD_INDENT, PLAIN, Page, WARNING, style},
+        section::Section,
         table::Tone,
     },
 };
@@ -29,15 +29,18 @@ pub struct Failures<'a> {
 
 impl Failures<'_> {
     pub fn draw(&self, page: &mut Page, shows_passes: bool) {
-        let results = |kind: Vec<usize>| Vec::from_iter(kind.iter().map(|&at| self.tally.results[at]));
-        let kinds = Vec::from_iter(failures::kinds(self.record, self.tally).into_iter().map(results));
+        let results =
+            |kind: Vec<usize>| Vec::from_iter(kind.iter().map(|&at| self.tally.results[at]));
+        let kinds =
+            Vec::from_iter(failures::kinds(self.record, self.tally).into_iter().map(results));
         let explained = match self.depth {
             // A site's refusal has no evidence, and must not push out a case's.
             Depth::Brief => 1 + usize::from(kinds.first().is_some_and(|it| it[0].case.is_none())),
             Depth::Usual => 2,
             Depth::Full => kinds.len(),
         };
-        let headed = if self.depth == Depth::Brief { explained.min(kinds.len()) } else { kinds.len() };
+        let headed =
+            if self.depth == Depth::Brief { explained.min(kinds.len()) } else { kinds.len() };
         for (number, kind) in kinds[..headed].iter().enumerate() {
             self.heading(page.gap(), kind[0]).end();
             if let Some(message) = &kind[0].message {

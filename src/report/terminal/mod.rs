@@ -139,7 +139,11 @@ impl Report<'_> {
     fn ending(&self, page: &mut Page, outcome: &Outcome) {
         let record = self.record;
         if let Some(flag) = &outcome.guess {
-            page.line(0, PLAIN, "The input format is a guess. To correct it, edit this and add it:");
+            page.line(
+                0,
+                PLAIN,
+                "The input format is a guess. To correct it, edit this and add it:",
+            );
             flag.lines().for_each(|line| _ = page.pad(2).put(BOLD, line).end());
         }
         if self.verbosity != Verbosity::Quiet {

@@ -63,4 +63,3 @@ pub fn output(page: &mut Page, replay: &Replay) {
         None => {}
     }
 }
-
