@@ -2,7 +2,8 @@
 # Splits a `judge run` or `judge verify` into shards, hands them to GNU Parallel, and merges them.
 # Usage: scripts/shards.sh COUNT FOLDER JUDGE_ARGUMENTS...
 #
-# FOLDER keeps the results, and running the same command again does only the unfinished shards.
+# FOLDER keeps the results, and running the same command again does only the unfinished shards,
+# or all of them if a source, a case or a setting has changed.
 # PARALLEL holds GNU Parallel's own options, such as "-j1 -S host1,host2 --workdir puzzles".
 # JUDGE names the binary.
 set -euo pipefail
@@ -16,14 +17,10 @@ mkdir -p "$folder"
 # Braces are escaped, so that Parallel leaves a {} in a file's name alone.
 command=$(printf '%q ' "$judge" "$@")
 
-# Finished shards are skipped, so those of another command or source must not be mixed in.
-job=$command
-for argument; do
-  if [[ -f $argument ]]; then job+=$(cksum <"$argument"); fi
-done
-if [[ -e $folder/job && $(<"$folder/job") != "$job" ]]; then
-  echo "$folder holds the shards of another command or source; name a new folder" >&2
-  exit 2
+# Finished shards are skipped, but only while nothing that decides their results has changed.
+job="$count $("$judge" "$@" --fingerprint)"
+if [[ $job == *unknown || ! -e $folder/job || $(<"$folder/job") != "$job" ]]; then
+  rm -f "$folder"/*.shard "$folder"/*.shard.{err,seq} "$folder/jobs.log"
 fi
 printf '%s' "$job" >"$folder/job"
 

@@ -4,15 +4,20 @@ use std::{
     borrow::Cow,
     fs::{self, File},
     io::{self, Read, Write},
-    os::unix::fs::PermissionsExt,
+    os::unix::{
+        ffi::OsStrExt,
+        fs::{MetadataExt, PermissionsExt},
+    },
     path::{Path, PathBuf},
+    time::{Duration, SystemTime},
 };
 
 use anyhow::{Context, Result, bail};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
-use crate::model::words;
+use crate::model::{Fingerprint, words};
 
 pub const LARGEST_CASE: u64 = 1 << 30;
 
@@ -31,12 +36,28 @@ impl Content {
         }
     }
 
+    /// In bytes, as it is stored.
+    pub fn size(&self) -> u64 {
+        match self {
+            Self::File(path) => fs::metadata(path).map_or(0, |file| file.len()),
+            Self::Bytes(bytes) => bytes.len() as u64,
+        }
+    }
+
     /// The text without its BOM, in UTF-8 if it was UTF-16, with LF ending every line.
     pub fn open(&self) -> Result<Box<dyn Read + '_>> {
         Ok(match self {
             // The buffer saves the decoder's look for a BOM a read of its own.
             Self::File(path) => Box::new(clean(io::BufReader::with_capacity(512, open(path)?))),
             Self::Bytes(bytes) => Box::new(clean(&bytes[..])),
+        })
+    }
+
+    /// Of the bytes as they are stored.
+    pub fn fingerprint(&self) -> Result<Fingerprint> {
+        Ok(match self {
+            Self::File(path) => blake3::Hasher::new().update_reader(open(path)?)?.finalize().into(),
+            Self::Bytes(bytes) => Fingerprint::of_bytes(bytes),
         })
     }
 
@@ -51,6 +72,41 @@ impl From<Vec<u8>> for Content {
     fn from(bytes: Vec<u8>) -> Self {
         Self::Bytes(bytes.into())
     }
+}
+
+/// What is enough to tell, without reading it, that a file is as it was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Stamp {
+    device: u64,
+    inode: u64,
+    pub size: u64,
+    pub changed: SystemTime,
+}
+
+impl Stamp {
+    /// A file changed within this time could change again without its stamp showing it.
+    const CLOCK_GRAIN: Duration = Duration::from_secs(2);
+
+    pub fn of(path: &Path) -> Option<Self> {
+        let metadata = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
+        let changed = SystemTime::UNIX_EPOCH
+            + Duration::new(metadata.ctime().max(0) as u64, metadata.ctime_nsec() as u32);
+        Some(Self { device: metadata.dev(), inode: metadata.ino(), size: metadata.len(), changed })
+    }
+
+    /// Whether any change to the file after that time is sure to give it another stamp.
+    pub fn is_older_than(&self, time: SystemTime) -> bool {
+        self.changed + Self::CLOCK_GRAIN < time
+    }
+}
+
+/// The path that these bytes spell, as a compiler prints it.
+pub fn path_of(bytes: &[u8]) -> &Path {
+    Path::new(std::ffi::OsStr::from_bytes(bytes))
+}
+
+pub fn is_writable(path: &Path) -> bool {
+    rustix::fs::access(path, rustix::fs::Access::WRITE_OK).is_ok()
 }
 
 /// A path as short as it can be for someone in the current folder.
@@ -172,6 +228,9 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
 
 pub fn replace_with(path: &Path, fill: impl FnOnce(&File) -> Result<()>) -> Result<()> {
     let draft = draft_for(path)?;
+    if let Ok(earlier) = fs::metadata(path) {
+        draft.as_file().set_permissions(earlier.permissions())?;
+    }
     fill(draft.as_file())
         .and_then(|()| Ok(draft.persist(path).map(drop).map_err(|failure| failure.error)?))
         .with_context(|| format!("cannot write {}", shown(path)))

@@ -10,13 +10,17 @@ pub mod exec;
 pub mod files;
 pub mod format;
 pub mod guess;
+pub mod harness;
 pub mod hunt;
 pub mod import;
 pub mod judge;
 pub mod model;
+pub mod pool;
+pub mod problem;
 pub mod puzzle;
 pub mod random;
 pub mod report;
+pub mod space;
 pub mod workspace;
 pub mod yaml;
 

@@ -21,8 +21,7 @@ pub fn read<T: DeserializeOwned + Default>(content: &Content, name: &str) -> Res
     if let Content::File(path) = content {
         crate::files::require_file(path, LARGEST_FILE)?;
     }
-    // Comments saved in a legacy encoding must not stop the settings from being read.
-    let text = String::from_utf8_lossy(&content.read()?).replace(['\u{a0}', '\u{3000}'], " ");
+    let text = text_of(content)?;
     check_shape(&text).map_err(|(line, cause)| anyhow!("{name}:{line}: {cause}"))?;
     let document = serde_yaml::Deserializer::from_str(&text);
     let parsed = serde_yaml::with::singleton_map_recursive::deserialize::<Option<T>, _>(document);
@@ -41,6 +40,53 @@ pub fn read<T: DeserializeOwned + Default>(content: &Content, name: &str) -> Res
             None => anyhow!("{name}:{line}: {message}"),
         }
     })
+}
+
+/// Comments saved in a legacy encoding must not stop the settings from being read.
+fn text_of(content: &Content) -> Result<String> {
+    Ok(String::from_utf8_lossy(&content.read()?).replace(['\u{a0}', '\u{3000}'], " "))
+}
+
+/// The line of a key, given with the keys that it stands under, in a document that has been read.
+pub fn line_of(content: &Content, keys: &[&str]) -> Option<usize> {
+    // The parser tells a place only in an error, so finding the key raises one.
+    #[derive(Clone, Copy)]
+    struct Find<'a>(&'a [&'a str]);
+
+    impl<'de> de::DeserializeSeed<'de> for Find<'_> {
+        type Value = bool;
+
+        fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<bool, D::Error> {
+            deserializer.deserialize_any(self)
+        }
+    }
+
+    impl<'de> Visitor<'de> for Find<'_> {
+        type Value = bool;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("keys")
+        }
+
+        /// Whether the key leads to the one that is sought.
+        fn visit_str<E: de::Error>(self, key: &str) -> Result<bool, E> {
+            if self.0 == [key] { Err(E::custom("found")) } else { Ok(self.0.first() == Some(&key)) }
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<bool, A::Error> {
+            while let Some(leads_on) = map.next_key_seed(self)? {
+                match leads_on {
+                    true => _ = map.next_value_seed(Self(&self.0[1..]))?,
+                    false => _ = map.next_value::<de::IgnoredAny>()?,
+                }
+            }
+            Ok(false)
+        }
+    }
+
+    let text = text_of(content).ok()?;
+    let found = serde_yaml::Deserializer::from_str(&text).deserialize_any(Find(keys));
+    Some(found.err()?.location()?.line())
 }
 
 /// Refuses what would swamp the parser, with its line. Quoted text counts too, which errs only

@@ -13,26 +13,25 @@ use std::{
 
 use anyhow::{Result, anyhow, bail};
 
-use crate::random::Random;
 use crate::{
     check::Input,
-    judge::{Entrant, Harness, Task, Trial, Worker},
+    harness::Harness,
+    judge::{Trial, cases_to_judge},
     model::{Bench, Body, CaseResult, Event, Record, Verdict, milliseconds, words},
-    puzzle::{Puzzle, Query},
-    workspace::{Case, CaseFilter},
+    pool::Worker,
+    problem::{Problem, Solution, Supply},
+    workspace::{Case, CaseFilter, Spec},
 };
 use sampling::{Sample, Series};
 
 const DEFAULT_SWEEP: [usize; 6] = [1, 10, 100, 1000, 10_000, 100_000];
-/// The inputs are the same in every run, so that saved results can be compared.
-const SWEEP_SEED: u64 = 1043;
 /// The default sweep leaves out a run that would take more than this share of a solution's time.
 const DEAREST_RUN_SHARE: f64 = 0.25;
 /// A cold start is lost in a run this long, so its warm-up counts as a sample.
 const WARM_AFTER_MS: f64 = 250.0;
 
 pub struct Request {
-    pub problem: String,
+    pub supply: Supply,
     pub solutions: Vec<PathBuf>,
     pub cases: Vec<String>,
     pub queries: Vec<usize>,
@@ -47,8 +46,8 @@ enum Workload {
 
 struct Contest<'a> {
     harness: &'a Harness<'a>,
-    task: &'a Task,
-    entrants: Vec<Entrant>,
+    task: &'a Problem,
+    entrants: Vec<Solution>,
     workloads: Vec<Workload>,
     worker: Worker,
     /// For each workload and solution, the first run's result, or the first that was wrong.
@@ -60,33 +59,34 @@ struct Contest<'a> {
     stopped_at: Vec<Option<(usize, Verdict)>>,
 }
 
-pub fn bench(harness: &Harness<'_>, request: &Request) -> Result<Record> {
-    let mut record = harness.record(Body::Bench(Bench::default()));
-    let outcome = hold(harness, request, &mut record);
-    harness.conclude(record, outcome)
+pub fn bench(harness: &Harness<'_>, spec: Spec, request: &Request) -> Result<Record> {
+    harness.record(Body::Bench(Bench::default()), |record| hold(harness, spec, request, record))
 }
 
-fn hold(harness: &Harness<'_>, request: &Request, record: &mut Record) -> Result<()> {
-    let task = harness.task(harness.workspace.problem(&request.problem)?)?;
-    let workloads = workloads(harness, &task, request)?;
-    let solutions = harness.solutions(&task.problem, &request.solutions)?;
+fn hold(harness: &Harness<'_>, spec: Spec, request: &Request, record: &mut Record) -> Result<()> {
+    let (task, workloads) = workloads(harness, spec, request)?;
+    let solutions =
+        task.spec.choose_solutions(&request.solutions, |path| harness.is_source(path))?;
     if solutions.is_empty() {
         bail!("{0} has no solutions; name some: judge bench {0} FILE...", task.info.id);
     }
-    let entrants = harness
-        .map(&solutions, |cancel, solution| harness.entrant(&task.problem, solution, cancel))?;
-    // A program must not lose for having been read from the disk since its build.
-    entrants.iter().for_each(|entrant| harness.prepare(entrant, usize::MAX));
+    let entrants = harness.pool.map(&solutions, |worker, source| {
+        let mut solution = Solution::build(harness, &task, source, &worker.cancel)?;
+        solution.overlook_site();
+        // A program must not lose for having been read from the disk since its build.
+        solution.program.iter().for_each(|program| program.repack(&harness.builder.cache));
+        Ok(solution)
+    })?;
     record.problems.push(task.info.clone());
     record.solutions.extend(entrants.iter().map(|entrant| entrant.info.clone()));
-    record.results.extend(entrants.iter().filter_map(Entrant::compile_error));
+    record.results.extend(entrants.iter().filter_map(Solution::compile_error));
     let mut contest = Contest {
         harness,
         task: &task,
-        worker: harness.worker(),
+        worker: harness.pool.worker(),
         results: vec![vec![None; entrants.len()]; workloads.len()],
         sizes: vec![None; workloads.len()],
-        is_wrong: entrants.iter().map(|entrant| entrant.program.is_err()).collect(),
+        is_wrong: entrants.iter().map(|entrant| entrant.program.is_none()).collect(),
         stopped_at: vec![None; entrants.len()],
         entrants,
         workloads,
@@ -107,53 +107,41 @@ fn hold(harness: &Harness<'_>, request: &Request, record: &mut Record) -> Result
     outcome
 }
 
-fn workloads(harness: &Harness<'_>, task: &Task, request: &Request) -> Result<Vec<Workload>> {
-    let puzzle = task.puzzle().filter(|puzzle| puzzle.most_queries() > 1);
+fn workloads(
+    harness: &Harness<'_>,
+    spec: Spec,
+    request: &Request,
+) -> Result<(Problem, Vec<Workload>)> {
+    let problem = Problem::resolve(harness, spec)?;
+    let space = problem.supply(harness, &request.supply)?;
     let mut workloads = Vec::new();
     let mut counts = request.queries.clone();
-    match puzzle {
+    match space.sizes() {
         None if !counts.is_empty() => bail!(
             "--queries needs a puzzle with many queries in a case, and {} is not one",
-            task.info.id
+            problem.info.id
         ),
-        Some(puzzle) if counts.is_empty() && request.cases.is_empty() => {
-            counts.extend(DEFAULT_SWEEP.map(|count| count.min(puzzle.most_queries())))
+        Some(sizes) if counts.is_empty() && request.cases.is_empty() => {
+            counts.extend(DEFAULT_SWEEP.map(|count| count.min(sizes.most as usize)))
         }
         Some(_) if request.cases.is_empty() => {}
         _ => {
-            let cases = task.problem.cases_to_judge(&CaseFilter::new(&request.cases)?)?;
+            let cases = cases_to_judge(&problem.spec, &CaseFilter::new(&request.cases)?)?.cases;
             if cases.is_empty() {
                 bail!("no case matches --case {}", request.cases.join(", "));
             }
-            harness.validate(task, &cases)?;
+            harness.pool.map(&cases, |worker, case| problem.validated(case, worker).map(drop))?;
             workloads.extend(cases.into_iter().map(Workload::Stored));
         }
     }
     counts.sort_unstable();
     counts.dedup();
-    if let (Some(puzzle), Some(&most)) = (puzzle, counts.last()) {
-        counts
-            .iter()
-            .try_for_each(|&count| puzzle.allows_count(count))
-            .map_err(|cause| anyhow!("--queries: {cause}"))?;
-        let queries = sweep(puzzle, most);
-        workloads.extend(
-            counts.iter().map(|&count| {
-                Workload::Swept(Input::of_queries(puzzle, queries[..count].to_vec()))
-            }),
-        );
+    for count in counts {
+        workloads.push(Workload::Swept(
+            space.at_size(count as u64).map_err(|cause| anyhow!("--queries: {cause}"))?,
+        ));
     }
-    Ok(workloads)
-}
-
-/// Every other query is unsolvable where that can be, so that each beginning has the same mix.
-fn sweep(puzzle: &Puzzle, count: usize) -> Vec<Query> {
-    let mut random = Random::new(SWEEP_SEED);
-    let query = |index| match index % 2 == 1 && puzzle.has_unsolvable_queries() {
-        true => puzzle.unsolvable_query(&mut random),
-        false => puzzle.solvable_query(&mut random),
-    };
-    (0..count).map(query).collect()
+    Ok((problem, workloads))
 }
 
 impl Contest<'_> {
@@ -174,17 +162,18 @@ impl Contest<'_> {
                 loaded = self.task.load(case)?;
                 (&loaded, case.name.clone(), None)
             }
-            Workload::Swept(input) => {
-                (input, words::counted(input.queries.len(), "query"), Some(input.queries.len()))
-            }
+            Workload::Swept(input) => (
+                input,
+                words::counted(input.size.unwrap_or(0) as usize, "query"),
+                Some(input.size.unwrap_or(0) as usize),
+            ),
         };
-        self.sizes[workload] = Some(input.queries.len()).filter(|&count| count > 0);
+        self.sizes[workload] = Some(input.size.unwrap_or(0) as usize).filter(|&count| count > 0);
         let trial = Trial {
-            case: Some(&name),
             with_replay: round == 0 && workload < 8,
             ..Trial::new(self.task, &self.entrants[solution], input)
         };
-        let result = trial.attempt(&mut self.worker)?;
+        let result = CaseResult { case: Some(name), ..trial.attempt(&mut self.worker)? };
         let cost_ms = milliseconds(begun.elapsed());
         (self.harness.listener)(Event::Advanced(cost_ms.round() as u64));
         let sample = Sample {
@@ -219,7 +208,7 @@ impl Contest<'_> {
         for workload in 0..self.workloads.len() {
             series.push(Vec::new());
             let swept = match &self.workloads[workload] {
-                Workload::Swept(input) => Some(input.queries.len() as f64),
+                Workload::Swept(input) => Some(input.size.unwrap_or(0) as usize as f64),
                 Workload::Stored(_) => None,
             };
             for (solution, growth) in growth.iter_mut().enumerate() {

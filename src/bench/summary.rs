@@ -29,7 +29,7 @@ impl Contest<'_> {
         }
         self.add_scaling(&mut bench, record);
         bench.conclusion =
-            conclusion(&bench, self.task.puzzle().map_or(1, |puzzle| puzzle.typical_queries()));
+            conclusion(&bench, self.task.space.sizes().map_or(1, |sizes| sizes.typical as usize));
         if bench.timings.iter().any(|timing| timing.runs < FEW_RUNS) {
             record.notes.push(format!(
                 "some timings rest on fewer than {FEW_RUNS} runs; --time allows more"

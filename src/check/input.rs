@@ -1,44 +1,29 @@
-//! A case, ready to be given to a solution.
+//! An input, ready to be given to a solution.
 
 use std::{
     fs::File,
-    io::{BufRead, BufReader},
-    os::unix::fs::FileExt,
+    io::{BufRead, BufReader, Seek, Write},
 };
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
-use crate::{
-    exec,
-    files::Content,
-    model::Fingerprint,
-    puzzle::{Puzzle, Query},
-};
+use crate::{exec, files::Content, model::Fingerprint};
 
+#[derive(Clone)]
 pub struct Input {
     pub text: Content,
-    /// Empty unless the problem is a puzzle.
-    pub queries: Vec<Query>,
     pub answer: Option<Content>,
+    /// Its name, if it is a stored case.
+    pub case: Option<String>,
+    /// What it adds to a hunt's count: a puzzle's queries, or 1.
+    pub weight: u64,
+    /// By the measure of its space, where that has one.
+    pub size: Option<u64>,
 }
 
 impl Input {
-    /// A puzzle's case is validated and respelled; an error names it by `name`.
-    pub fn load(
-        puzzle: Option<&Puzzle>,
-        text: Content,
-        answer: Option<Content>,
-        name: impl FnOnce() -> String,
-    ) -> Result<Self> {
-        let Some(puzzle) = puzzle else { return Ok(Self { text, queries: Vec::new(), answer }) };
-        let (queries, text) = puzzle
-            .read_case(&text.read()?)
-            .map_err(|error| anyhow!("{}:{}: {}", name(), error.line, error.cause))?;
-        Ok(Self { text: text.into(), queries, answer })
-    }
-
-    pub fn of_queries(puzzle: &Puzzle, queries: Vec<Query>) -> Self {
-        Self { text: puzzle.write_case(&queries).into(), queries, answer: None }
+    pub fn new(text: impl Into<Content>) -> Self {
+        Self { text: text.into(), answer: None, case: None, weight: 1, size: None }
     }
 
     /// A private copy for a program's stdin.
@@ -48,15 +33,16 @@ impl Input {
     }
 
     /// Fills an empty file, leaves it at its start, and gives the text's hash.
-    pub fn copy_to(&self, file: &File) -> Result<Fingerprint> {
+    pub fn copy_to(&self, mut file: &File) -> Result<Fingerprint> {
         let mut source = BufReader::with_capacity(32 << 10, self.text.open()?);
         let mut hasher = blake3::Hasher::new();
         while let chunk @ [_, ..] = source.fill_buf()? {
-            file.write_all_at(chunk, hasher.count())?;
+            file.write_all(chunk)?;
             hasher.update(chunk);
             let length = chunk.len();
             source.consume(length);
         }
+        file.rewind()?;
         Ok(hasher.finalize().into())
     }
 }

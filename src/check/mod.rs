@@ -1,54 +1,98 @@
 //! Turns an output into a verdict: by replay, by comparing text, or by an outside program.
 
+mod helper;
+mod hints;
 mod input;
 mod outside;
 pub mod replay;
 pub mod text;
 
-use std::{fs::File, io::Seek, sync::Arc};
+use std::{fs::File, sync::Arc};
 
 use anyhow::{Context, Result};
 
+pub use helper::{Helper, file_left_in};
 pub use input::Input;
-pub use outside::{Convention, Helper, Referee};
+pub use outside::{Convention, Referee};
 
 use crate::{
-    exec::{self, Cancel, Slot},
-    model::Finding,
-    puzzle::Puzzle,
+    exec,
+    model::{Finding, Verdict},
+    pool::Worker,
+    puzzle::{Puzzle, Query, Require},
+};
+use text::{Rule, Spacing};
+
+const EXACT_SPACING: Rule = Rule {
+    spacing: Spacing::Strict(Verdict::PE),
+    ignore_case: false,
+    absolute: None,
+    relative: None,
 };
 
 pub enum Checker {
-    Text(text::Rule),
+    Text(Rule),
     Replay(Arc<Puzzle>),
     Outside(Box<Referee>),
 }
 
+#[derive(Clone, Copy, Default)]
+pub struct Options {
+    /// Keep moves to show even if the output is right.
+    pub with_replay: bool,
+    /// Where the real judge compares text, it lets no extra blank pass.
+    pub exact_spacing: bool,
+}
+
 impl Checker {
-    /// `with_replay` asks for moves to show even if the output is right.
     pub fn check(
         &self,
         input: &Input,
-        mut output: &File,
-        with_replay: bool,
-        slot: &mut Slot,
-        cancel: &Cancel,
+        output: &File,
+        options: Options,
+        worker: &mut Worker,
     ) -> Result<Finding> {
         match self {
-            Self::Replay(puzzle) => Ok(replay::check(
-                puzzle,
-                &input.queries,
-                &exec::read_part(output, 0, u64::MAX)?,
-                with_replay,
-            )),
+            Self::Replay(puzzle) => {
+                let queries = hints::queries_of(puzzle, input)?;
+                let printed = exec::read_part(output, 0, u64::MAX)?;
+                let finding = replay::check(puzzle, &queries, &printed, options.with_replay);
+                // With one right answer to each query, the real judge needs no checker.
+                if finding.verdict == Verdict::AC
+                    && options.exact_spacing
+                    && puzzle.require == Require::Least
+                {
+                    let spacing = text::compare(
+                        &EXACT_SPACING,
+                        &only_answer(puzzle, &queries).into(),
+                        output,
+                    )?;
+                    if spacing.verdict == Verdict::PE {
+                        return Ok(spacing);
+                    }
+                }
+                Ok(finding)
+            }
             Self::Text(rule) => {
                 let answer = input
                     .answer
                     .as_ref()
                     .context("this checker needs an answer to compare with")?;
-                text::check(rule, || Ok((answer.open()?, output.rewind().map(|()| output)?)))
+                match rule.spacing {
+                    Spacing::Lines if options.exact_spacing => {
+                        text::compare(&EXACT_SPACING, answer, output)
+                    }
+                    _ => text::compare(rule, answer, output),
+                }
             }
-            Self::Outside(referee) => referee.check(input, output, slot, cancel),
+            Self::Outside(referee) => {
+                referee.check(input, output, &mut worker.helper, &worker.cancel)
+            }
         }
     }
+}
+
+fn only_answer(puzzle: &Puzzle, queries: &[Query]) -> Vec<u8> {
+    let answer = |(&query, case)| puzzle.answers.write(case, puzzle.solve(query).as_deref()) + "\n";
+    queries.iter().zip(1..).map(answer).collect::<String>().into_bytes()
 }

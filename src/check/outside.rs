@@ -9,78 +9,19 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use super::Input;
+use super::{
+    Helper, Input,
+    helper::{MESSAGE_BYTES, MESSAGE_LINES},
+};
 use crate::{
-    build::Program,
-    exec::{self, Bounds, Cancel, Captured, Exit, Invocation, Overrun, Slot, Usage},
+    exec::{self, Bounds, Cancel, Exit, Invocation, Slot, Usage},
     files::Content,
-    model::{Finding, Limits, Verdict, words},
+    model::{Finding, Verdict, words},
 };
 
-const MESSAGE_BYTES: u64 = 4096;
 const TESTLIB_POINTS: i32 = 7;
-const MESSAGE_LINES: usize = 8;
 
-/// A program that serves a problem: a checker, an interactor, a generator, a validator or
-/// the reference solution.
-pub struct Helper {
-    /// Its role and file, such as `generator gen.py`.
-    pub name: String,
-    pub program: Program,
-    pub limits: Limits,
-    pub source_hash: crate::model::Fingerprint,
-}
-
-impl Helper {
-    pub fn bounds(&self) -> Bounds {
-        self.program.bounds(&self.limits)
-    }
-
-    pub fn run(
-        &self,
-        arguments: &[String],
-        stdin: &File,
-        slot: &mut Slot,
-        cancel: &Cancel,
-    ) -> Result<Captured> {
-        let mut invocation = self.program.invocation(&self.limits)?;
-        arguments.iter().try_for_each(|argument| invocation.argument(argument))?;
-        slot.ready(self.program.guard)?.capture(&invocation, self.bounds(), stdin, cancel)
-    }
-
-    /// What it prints. If it fails, the error names it.
-    pub fn output(
-        &self,
-        arguments: &[String],
-        stdin: &File,
-        slot: &mut Slot,
-        cancel: &Cancel,
-    ) -> Result<Vec<u8>> {
-        let run = self.run(arguments, stdin, slot, cancel)?;
-        anyhow::ensure!(run.usage.succeeded(), self.failure(&run.usage, &run.stderr)?);
-        Ok(exec::read_part(&run.stdout, 0, u64::MAX)?)
-    }
-
-    /// How it failed, with the end of what it said.
-    pub fn failure(&self, usage: &Usage, stderr: &File) -> io::Result<String> {
-        let how = match usage.overrun {
-            Some(Overrun::Cpu | Overrun::Idle) => {
-                format!("it did not end within {}", words::time(self.limits.time_ms))
-            }
-            Some(Overrun::Memory) => {
-                format!("it used more than {}", words::memory(self.limits.memory_kib))
-            }
-            Some(Overrun::Output) => {
-                format!("it printed more than {}", words::size(self.limits.output_bytes))
-            }
-            None => usage.exit.to_string(),
-        };
-        let said = words::last_lines(&exec::read_tail(stderr, MESSAGE_BYTES)?, MESSAGE_LINES);
-        Ok(format!("{} failed: {how}\n{said}", self.name).trim_end().to_owned())
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub enum Convention {
     Testlib,
     Kattis,

@@ -7,20 +7,27 @@ use std::{
 
 use anyhow::{Result, bail};
 
-use super::{Status, console, judging::Judging};
+use super::{
+    Status, console,
+    judging::{Judging, Overrides, as_setting},
+};
 use crate::{
-    check::Input,
     files::{self, Content, LARGEST_CASE},
-    model::words::counted,
-    workspace::{Workspace, check_name},
+    model::{Event, words::counted},
+    problem::{Intake, Problem},
+    workspace::{Case, Workspace, check_name},
 };
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
+  judge add a.cpp --answer -          paste an input, then its answer
+  judge add a.cpp big.txt --reference brute.py
   echo '8 6 7 2 5 4 3 1 x' | judge add hdu1043 --name tricky
   judge add poj1000 sample.txt --answer sample-answer.txt")]
 pub struct Arguments {
-    problem: String,
+    /// A problem's id, or a source that has its cases beside it
+    #[arg(value_name = "PROBLEM|SOURCE")]
+    problem: PathBuf,
     /// The input [default: stdin, so it can be piped or pasted]
     file: Option<PathBuf>,
     /// The case's name, which may include folders [default: FILE's, or `added`, with a number if taken]
@@ -29,76 +36,64 @@ pub struct Arguments {
     /// The right output [default: the reference solution's, if the checker needs one]
     #[arg(long, value_name = "FILE")]
     answer: Option<PathBuf>,
+    /// A right solution, to give the answer
+    #[arg(long, value_name = "FILE", conflicts_with = "answer")]
+    reference: Option<PathBuf>,
+    #[command(flatten)]
+    overrides: Overrides,
 }
 
 impl Arguments {
     pub fn execute(self, workspace: &Workspace) -> Result<Status> {
-        let problem = workspace.problem(&self.problem)?;
         let chosen = self.name.as_deref().map(|name| name.strip_suffix(".in").unwrap_or(name));
         chosen.map(check_name).transpose()?;
         let file = self.file.as_deref().unwrap_or(Path::new("-"));
-        let is_puzzle = problem.config.puzzle().is_some();
-        if self.answer.is_none()
-            && problem.config.needs_answers()
-            && problem.config.reference.is_none()
-        {
-            bail!(
-                "a case of {} needs its answer: give --answer FILE, or name a `reference` solution in problem.yaml",
-                problem.id
-            );
-        }
         if file == "-" && self.answer.as_deref() == Some(file) && !io::stdin().is_terminal() {
             bail!("the input and the answer cannot both come from one pipe");
         }
-        let text = read(file, "input")?;
-        let answer = self.answer.as_deref().map(|path| read(path, "answer")).transpose()?;
-        let source = if file == "-" { "stdin".to_owned() } else { file.display().to_string() };
-        let (task, input) = Judging::default().with_harness(workspace, |harness| {
-            let task = harness.task(problem)?;
-            let mut input = Input::load(task.puzzle(), text, answer, || source.clone())?;
-            let mut worker = harness.worker();
-            if let Some(objection) = task.objection(&input, &mut worker)? {
-                bail!("{source} is not a valid case: {objection}");
-            }
-            if input.answer.is_none()
-                && !is_puzzle
-                && task.problem.config.interactor.is_none()
-                && let Some(reference) = harness.reference(&task.problem)?
-            {
-                input.answer = Some(
-                    reference
-                        .output(&[], &input.stdin()?, &mut worker.helper, &worker.cancel)?
-                        .into(),
+        let stem = file.file_stem().and_then(|stem| stem.to_str());
+        let stem = stem.filter(|stem| file.is_file() && check_name(stem).is_ok());
+        let (problem, input) = Judging::default().with_harness(workspace, |harness| {
+            let mut spec = self.overrides.open(workspace, harness, &self.problem)?;
+            spec.config.reference = self.reference.as_deref().map(as_setting).transpose()?.or(spec.config.reference);
+            if self.answer.is_none() && spec.config.needs_answers() && spec.config.reference.is_none() {
+                bail!(
+                    "a case of {} needs its answer: give --answer FILE, or --answer - to paste it, or a `reference` solution by --reference FILE or in problem.yaml",
+                    spec.argument()
                 );
             }
-            Ok((task, input))
+            let problem = Problem::resolve(harness, spec)?;
+            let reference = if self.answer.is_none() { problem.reference(harness)? } else { None };
+            (harness.listener)(Event::Finished);
+            let text = read(file, "input")?;
+            if text.size() == 0 && self.file.is_none() {
+                bail!("stdin was empty; to add an empty case on purpose, name an empty file");
+            }
+            let answer = self.answer.as_deref().map(|path| read(path, "answer")?.read()).transpose()?;
+            let name = if file == "-" { "stdin".to_owned() } else { file.display().to_string() };
+            let mut worker = harness.pool.worker();
+            let mut input = problem.validated(&Case { name, input: text, answer: answer.map(Into::into) }, &mut worker)?;
+            if let Some(reference) = reference {
+                input.answer = Some(reference.answer(&input, &mut worker)?);
+            }
+            Ok((problem, input))
         })?;
-        let text = input.text.read()?;
-        if text.is_empty() && self.file.is_none() {
-            bail!("stdin was empty; to add an empty case on purpose, name an empty file");
-        }
-        let answer = input.answer.as_ref().filter(|_| !is_puzzle).map(Content::read).transpose()?;
-        let stem = file
-            .file_stem()
-            .and_then(|stem| stem.to_str())
-            .filter(|stem| file.is_file() && check_name(stem).is_ok());
-        let stored = task.problem.store_case(
-            chosen.or(stem).unwrap_or("added"),
-            chosen.is_none(),
-            &text,
-            answer.as_deref(),
-        )?;
-        let place = stored
-            .path
-            .as_deref()
-            .map_or_else(|| format!("the bundled case {}", stored.name), files::shown);
-        console::say(&match (stored.is_new, stored.gained_answer) {
+        let (is_puzzle, has_answer) = (problem.info.puzzle.is_some(), input.answer.is_some());
+        let case = Case {
+            name: chosen.or(stem).unwrap_or("added").to_owned(),
+            input: input.text,
+            answer: input.answer,
+        };
+        let stored = Intake::new(&problem.spec)?.store(&case, chosen.is_none())?;
+        let place =
+            stored.path.as_deref().map_or_else(|| format!("case {}", stored.name), files::shown);
+        console::stdout_line(&match (stored.is_new, stored.gained_answer) {
             (true, _) if is_puzzle => format!(
                 "Added {place} ({}; the moves are replayed, so no answer is stored).",
-                counted(input.queries.len(), "query")
+                counted(input.weight, "query")
             ),
             (true, _) => {
-                format!("Added {place}{}.", if answer.is_some() { " and its answer" } else { "" })
+                format!("Added {place}{}.", if has_answer { " and its answer" } else { "" })
             }
             (false, true) => {
                 format!("The same case is already there as {place}; added its answer.")
@@ -113,7 +108,7 @@ impl Arguments {
 
 fn read(path: &Path, what: &str) -> Result<Content> {
     if path == "-" && io::stdin().is_terminal() {
-        console::remark(&format!("Paste the {what}, then press Ctrl-D on a line of its own."));
+        console::stderr_line(&format!("Paste the {what}, then press Ctrl-D on a line of its own."));
     }
     files::named(path, LARGEST_CASE)
 }

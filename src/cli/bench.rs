@@ -8,6 +8,7 @@ use super::{
     Status,
     judging::Judging,
     outputs::{Baseline, Outputs},
+    supply::Inputs,
 };
 use crate::{
     bench::{self, Request},
@@ -20,7 +21,9 @@ use crate::{
   judge bench hdu1043
   judge bench hdu1043 my.cpp reverse_table --queries 1,100,10000 --html bench.html")]
 pub struct Arguments {
-    problem: String,
+    /// A problem's id, or the source of the first solution
+    #[arg(value_name = "PROBLEM|FILE")]
+    problem: PathBuf,
     /// Paths, or names of the problem's own solutions [default: all of its own]
     #[arg(value_name = "SOLUTION")]
     solutions: Vec<PathBuf>,
@@ -37,6 +40,8 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     against: Option<PathBuf>,
     #[command(flatten)]
+    inputs: Inputs,
+    #[command(flatten)]
     judging: Judging,
     #[command(flatten)]
     outputs: Outputs,
@@ -46,14 +51,15 @@ impl Arguments {
     pub fn execute(self, workspace: &Workspace) -> Result<Status> {
         let baseline = Baseline::load(self.against.as_deref(), Command::Bench)?;
         let request = Request {
-            problem: self.problem,
-            solutions: self.solutions,
+            solutions: self.judging.overrides.solutions(workspace, &self.problem, &self.solutions),
+            supply: self.inputs.supply()?,
             cases: self.cases,
             queries: self.queries,
             time: self.time,
         };
         self.judging.report(workspace, &self.outputs, |harness| {
-            Ok(baseline.apply(bench::bench(harness, &request)?))
+            let spec = self.judging.overrides.open(workspace, harness, &self.problem)?;
+            Ok(baseline.apply(bench::bench(harness, spec, &request)?))
         })
     }
 }

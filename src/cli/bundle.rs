@@ -31,7 +31,7 @@ impl Arguments {
         let outcome = Judging::default().with_harness(workspace, |harness| {
             let location = bundle::find(workspace, &harness.builder.languages, &self.solution)?;
             let source = harness.path_of(&location)?;
-            bundle::bundle(&harness.builder, &source, &harness.cancel, harness.listener)
+            bundle::bundle(&harness.builder, &source, &harness.pool.cancel, harness.listener)
         })?;
         let (joined, build) = match outcome {
             Outcome::Ready(joined, build) => (joined, build),
@@ -43,9 +43,9 @@ impl Arguments {
         let output = self.output.filter(|path| path != "-");
         match &output {
             Some(path) => joined.save(path)?,
-            None => console::data(|stdout| Ok(stdout.write_all(&joined.text)?))?,
+            None => console::stdout_bytes(|stdout| Ok(stdout.write_all(&joined.text)?))?,
         }
-        console::remark(&format!(
+        console::stderr_line(&format!(
             "Bundled {}{} ({}). It compiles alone as {}{}.",
             words::counted(joined.files.len(), "file"),
             output.map(|path| format!(" into {}", files::shown(&path))).unwrap_or_default(),
@@ -53,7 +53,7 @@ impl Arguments {
             build.language,
             build.standard.map(|standard| format!(" ({standard})")).unwrap_or_default(),
         ));
-        joined.notes.iter().for_each(|note| console::remark(&format!("note: {note}")));
+        joined.notes.iter().for_each(|note| console::stderr_line(&format!("note: {note}")));
         Ok(Status::AsExpected)
     }
 }

@@ -8,8 +8,6 @@ use anyhow::{Context, Result};
 
 use crate::report::page::{BAD, PLAIN, Page, Screen};
 
-pub use self::{stderr_line as remark, stdout_bytes as data, stdout_line as say};
-
 /// Bytes for another program, on stdout.
 pub fn stdout_bytes(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let mut stdout = BufWriter::with_capacity(1 << 16, io::stdout().lock());

@@ -2,23 +2,35 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail};
 
-use super::{Status, fresh_seed, judging::Judging, outputs::Outputs};
+use super::{
+    Status, fresh_seed,
+    judging::{Judging, as_setting},
+    outputs::Outputs,
+    supply::Inputs,
+};
 use crate::{
-    hunt::{self, Target},
-    model::{Shard, parse_time},
-    workspace::Workspace,
+    harness::Harness,
+    hunt::{self, Plan, Target},
+    model::{Record, Shard, parse_time},
+    problem::Problem,
+    workspace::{Location, Source, Workspace},
 };
 
 #[derive(clap::Args)]
 struct Common {
-    problem: String,
-    /// A path, or the name of one of the problem's own solutions
-    solution: PathBuf,
+    /// A problem's id, or the source of the solution
+    #[arg(value_name = "PROBLEM|FILE")]
+    problem: PathBuf,
+    /// After a problem, the solution; then the reference that gives the answers
+    #[arg(value_name = "FILE")]
+    sources: Vec<PathBuf>,
     /// The most time to spend on shrinking a failure
     #[arg(long, value_name = "TIME", value_parser = parse_time, default_value = "20s")]
     shrink_time: Duration,
+    #[command(flatten)]
+    inputs: Inputs,
     #[command(flatten)]
     judging: Judging,
     #[command(flatten)]
@@ -26,13 +38,43 @@ struct Common {
 }
 
 impl Common {
-    fn target(&self) -> Target<'_> {
-        Target { problem: &self.problem, solution: &self.solution, shrink_time: self.shrink_time }
+    /// `work` also gets the solution, if one is named.
+    fn hunt(
+        &self,
+        workspace: &Workspace,
+        harness: &Harness<'_>,
+        work: impl FnOnce(Target<'_>, Option<Source>) -> Result<Record>,
+    ) -> Result<Record> {
+        let (overrides, supply) = (&self.judging.overrides, self.inputs.supply()?);
+        let mut spec = overrides.open(workspace, harness, &self.problem)?;
+        let named = overrides.solutions(workspace, &self.problem, &self.sources);
+        let mut sources = match &named[..] {
+            [] => Vec::new(),
+            named => spec.choose_solutions(named, |path| harness.is_source(path))?,
+        };
+        if sources.len() > 2 || sources.iter().any(|source| source.class.is_some()) {
+            bail!("name one solution, and after it one reference; a generator goes after --gen");
+        }
+        if let Some(reference) = sources.get(1) {
+            spec.config.reference = Some(match &reference.location {
+                Location::Disk(path) => as_setting(path)?,
+                Location::Bundled(path) => format!("../{}", path.display()),
+            });
+        }
+        sources.truncate(1);
+        let problem = &Problem::resolve(harness, spec)?;
+        let space = &*problem.supply_or_guess(harness, &supply)?;
+        work(Target { harness, problem, space, shrink_time: self.shrink_time }, sources.pop())
     }
 }
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  judge stress hdu1430 my.cpp --time 30s")]
+#[command(after_help = "Examples:
+  judge stress a.cpp brute.py                  guess the format from the samples
+  judge stress a.cpp brute.py --input 'n=1..1e5; a[n]=1..1e9'
+  judge stress a.cpp brute.py --gen 'gen.py 100'
+  judge stress hdu1430 my.cpp --time 30s
+  judge stress sum        attack each wrong solution that the cases let pass")]
 pub struct StressArguments {
     /// How long to look
     #[arg(long, value_name = "TIME", value_parser = parse_time, default_value = "10s")]
@@ -48,7 +90,10 @@ impl StressArguments {
     pub fn execute(self, workspace: &Workspace) -> Result<Status> {
         let (common, seed) = (&self.common, self.seed.unwrap_or_else(fresh_seed));
         common.judging.report(workspace, &common.outputs, |harness| {
-            hunt::stress(harness, &common.target(), seed, self.time)
+            common.hunt(workspace, harness, |target, source| match source {
+                Some(source) => hunt::stress(target, &source, seed, self.time),
+                None => hunt::attack(target, seed, self.time),
+            })
         })
     }
 }
@@ -56,6 +101,7 @@ impl StressArguments {
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   judge verify hdu1043 my.cpp
+  judge verify a.cpp brute.py --input 'n=1..5; a[n]=-2..2'
   judge verify poj1077 my.cpp --shard 3/8 --json shard-3.json")]
 pub struct VerifyArguments {
     /// Do only the Kth of N parts; `judge report` merges their JSON
@@ -64,6 +110,9 @@ pub struct VerifyArguments {
     /// Begin again, though an interrupted proof could be resumed
     #[arg(long)]
     restart: bool,
+    /// Judge nothing, but print a hash of all that decides the result
+    #[arg(long)]
+    fingerprint: bool,
     #[command(flatten)]
     common: Common,
 }
@@ -71,8 +120,19 @@ pub struct VerifyArguments {
 impl VerifyArguments {
     pub fn execute(self, workspace: &Workspace) -> Result<Status> {
         let common = &self.common;
-        common.judging.report(workspace, &common.outputs, |harness| {
-            hunt::verify(harness, &common.target(), self.shard, self.restart)
-        })
+        let plan = Plan { shard: self.shard, restart: self.restart, is_dry: self.fingerprint };
+        let work = |harness: &Harness<'_>| {
+            common.hunt(workspace, harness, |target, source| {
+                hunt::verify(
+                    target,
+                    &source.context("name the solution to verify after the problem")?,
+                    plan,
+                )
+            })
+        };
+        match self.fingerprint {
+            true => common.judging.print_fingerprint(workspace, work),
+            false => common.judging.report(workspace, &common.outputs, work),
+        }
     }
 }

@@ -46,12 +46,12 @@ impl Arguments {
 
 fn listen(workspace: &Workspace, port: u16, cancel: &Cancel) -> Result<Status> {
     let server = Server::bind(port)?;
-    console::say(&format!("Listening on {}", server.address()?))?;
-    console::say("Click Competitive Companion on a problem's page. Ctrl-C ends this.")?;
+    console::stdout_line(&format!("Listening on {}", server.address()?))?;
+    console::stdout_line("Click Competitive Companion on a problem's page. Ctrl-C ends this.")?;
     server.serve(
         cancel,
         |body| tell(&import::from_companion(workspace, body, cancel)?),
-        |refusal| console::remark(&format!("Refused a request: {refusal}")),
+        |refusal| console::stderr_line(&format!("Refused a request: {refusal}")),
     )?;
     Ok(Status::AsExpected)
 }
@@ -59,7 +59,7 @@ fn listen(workspace: &Workspace, port: u16, cancel: &Cancel) -> Result<Status> {
 fn tell(imported: &Imported) -> Result<()> {
     let Imported { id, config, cases, solutions, notes } = imported;
     let count = counted(*cases, "case");
-    console::say(&match config {
+    console::stdout_line(&match config {
         Some(config) if *solutions > 0 => {
             let solutions = counted(*solutions, "solution");
             format!("Imported {id}: {count}, {solutions} and {}.", files::shown(config))
@@ -68,7 +68,7 @@ fn tell(imported: &Imported) -> Result<()> {
         None if *cases == 0 => format!("{id} is here already, and no case was new."),
         None => format!("{id} is here already, and keeps its settings. Added {count}."),
     })?;
-    notes.iter().try_for_each(|note| console::say(&format!("  {note}")))?;
+    notes.iter().try_for_each(|note| console::stdout_line(&format!("  {note}")))?;
     let solution = if *solutions > 0 { "" } else { " my.cpp" };
-    console::say(&format!("Next: judge run {}{solution}", shell_word(id)))
+    console::stdout_line(&format!("Next: judge run {}{solution}", shell_word(id)))
 }

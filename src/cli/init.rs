@@ -31,7 +31,7 @@ impl Arguments {
         }
         let kept =
             if kept > 0 { format!(", and kept the {kept} that were there") } else { String::new() };
-        console::say(&format!(
+        console::stdout_line(&format!(
             "Wrote {} to {}{kept}. Run `judge` there to judge them all.",
             words::counted(written, "file"),
             self.folder.display()

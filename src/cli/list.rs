@@ -52,6 +52,7 @@ impl Arguments {
                     .collect(),
                 cases: problem
                     .cases(&CaseFilter::default())?
+                    .cases
                     .into_iter()
                     .map(|case| case.name)
                     .collect(),

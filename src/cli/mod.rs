@@ -6,6 +6,7 @@ mod bundle;
 mod check;
 mod console;
 mod destination;
+mod exec;
 mod generate;
 mod hunt;
 mod import;
@@ -16,6 +17,7 @@ mod new;
 mod outputs;
 mod report;
 mod run;
+mod supply;
 mod watch;
 
 use std::{ffi::OsString, process::ExitCode};
@@ -33,12 +35,14 @@ use crate::{
 #[command(
     name = "judge",
     version,
-    about = "Judges competitive-programming solutions: replays their moves, shrinks their failures and compares their speed",
-    override_usage = "judge [run] [PROBLEM [SOLUTION]...] [OPTIONS]\n       judge <COMMAND> ...",
+    about = "Judges competitive-programming solutions, finds and shrinks their bugs, and compares their speed",
+    override_usage = "judge [run] [PROBLEM] [SOLUTION]... [OPTIONS]\n       judge <COMMAND> ...",
     after_help = "Examples:
-  judge                          judge every problem's own solutions
-  judge hdu1043 my.cpp           judge your file; `run` may be left out
+  judge a.cpp                    judge it on the cases beside it
+  judge stress a.cpp brute.py    find the least input on which they differ
+  judge hdu1043 my.cpp           judge it on a bundled problem
   judge verify hdu1043 my.cpp    prove it right on every board
+  judge                          judge every problem's own solutions
 
 Exit status: 0 if every verdict is the expected one, 1 if one is not, 2 if it could not judge."
 )]
@@ -51,6 +55,8 @@ struct Cli {
 enum Command {
     /// Judge solutions on cases (the default command)
     Run(run::Arguments),
+    /// Run a solution on typed or piped input, and just show its output
+    Exec(exec::Arguments),
     /// Run a problem's checker alone, on an output that you have
     Check(check::Arguments),
     /// Show problems, solutions and case counts
@@ -65,13 +71,13 @@ enum Command {
     Gen(generate::Arguments),
     /// Try fresh inputs until one fails, then shrink it and save it
     Stress(hunt::StressArguments),
-    /// Try every state of a puzzle; shrink and save a failure
+    /// Try every input of a small format or puzzle; shrink and save a failure
     Verify(hunt::VerifyArguments),
     /// Compare the speed of solutions
     Bench(bench::Arguments),
     /// Merge saved JSON results and render them
     Report(report::Arguments),
-    /// Take in a problem from a Kattis package, a folder of cases or the browser
+    /// Take in a problem from a package, a folder or zip of cases, or the browser
     Import(import::Arguments),
     /// Print a solution as one file, ready to submit
     Bundle(bundle::Arguments),
@@ -128,6 +134,7 @@ fn execute(command: Command) -> Result<Status> {
     let workspace = &Workspace::discover()?;
     match command {
         Command::Run(arguments) => arguments.execute(workspace),
+        Command::Exec(arguments) => arguments.execute(workspace),
         Command::Check(arguments) => arguments.execute(workspace),
         Command::List(arguments) => arguments.execute(workspace),
         Command::Init(arguments) => arguments.execute(),
@@ -143,7 +150,8 @@ fn execute(command: Command) -> Result<Status> {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "judge", &mut script);
-            console::data(|stdout| Ok(stdout.write_all(&script)?)).map(|()| Status::AsExpected)
+            console::stdout_bytes(|stdout| Ok(stdout.write_all(&script)?))
+                .map(|()| Status::AsExpected)
         }
     }
 }

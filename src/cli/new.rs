@@ -41,9 +41,9 @@ impl Arguments {
         fs::create_dir_all(folder.join("solutions"))?;
         fs::create_dir_all(workspace.cases_folder(id))?;
         let word = shell_word(id);
-        console::say(&format!("Wrote {}. Next:", files::shown(&config)))?;
-        console::say(&format!("  judge add {word} sample.txt --answer sample-answer.txt"))?;
-        console::say(&format!("  judge run {word} my.cpp"))?;
+        console::stdout_line(&format!("Wrote {}. Next:", files::shown(&config)))?;
+        console::stdout_line(&format!("  judge add {word} sample.txt --answer sample-answer.txt"))?;
+        console::stdout_line(&format!("  judge run {word} my.cpp"))?;
         Ok(Status::AsExpected)
     }
 }

@@ -11,19 +11,23 @@ use super::{
     watch,
 };
 use crate::{
+    harness::Harness,
     judge::{self, Selection},
-    model::{Command, Shard},
+    model::{Command, Record, Shard},
     workspace::Workspace,
 };
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
+  judge a.cpp                      on the cases beside it
   judge run hdu1043 my.cpp
-  judge run hdu1043 reverse_table --case 'depth-*' -v")]
+  judge run hdu1043 reverse_table --case 'depth-*' -v
+  judge run 'day1-*' students/ --csv ranking.csv")]
 pub struct Arguments {
-    /// A problem's id [default: all of the workspace's]
-    problem: Option<String>,
-    /// Paths, or names of the problem's own solutions [default: all of its own]
+    /// A problem's id, a pattern of ids, or a source [default: all of the workspace's problems]
+    #[arg(value_name = "PROBLEM|FILE")]
+    problem: Option<PathBuf>,
+    /// Sources, folders, or names of the problem's own solutions [default: all of its own]
     #[arg(value_name = "SOLUTION")]
     solutions: Vec<PathBuf>,
     /// Only the cases with this name, pattern or folder; may be repeated
@@ -32,12 +36,18 @@ pub struct Arguments {
     /// Stop at the first unexpected verdict
     #[arg(long)]
     fail_fast: bool,
+    /// Reuse each passed run whose program, case, checker and limits are unchanged
+    #[arg(long)]
+    changed: bool,
     /// Judge again whenever a source, a case or problem.yaml is saved
     #[arg(long)]
     watch: bool,
     /// Do only the Kth of N parts; `judge report` merges their JSON
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
+    /// Judge nothing, but print a hash of all that decides the result
+    #[arg(long, conflicts_with = "watch")]
+    fingerprint: bool,
     /// Show the verdicts that differ from those in an earlier --json
     #[arg(long, value_name = "FILE")]
     against: Option<PathBuf>,
@@ -50,19 +60,62 @@ pub struct Arguments {
 impl Arguments {
     pub fn execute(self, workspace: &Workspace) -> Result<Status> {
         let baseline = Baseline::load(self.against.as_deref(), Command::Run)?;
-        let selection = Selection {
-            problem: self.problem,
-            solutions: self.solutions,
-            cases: self.cases,
-            shard: self.shard,
-            fail_fast: self.fail_fast,
-            first_case: None,
+        let work = |harness: &Harness<'_>, first_case| -> Result<Record> {
+            let selection = Selection { first_case, ..self.selection(workspace)? };
+            let open = |name: &_| self.judging.overrides.open(workspace, harness, name);
+            Ok(baseline.apply(judge::run(harness, &selection, &open)?))
         };
         if self.watch {
-            return watch::watch(workspace, selection, &self.judging, &self.outputs, &baseline);
+            let Selection { problems, solutions, .. } = self.selection(workspace)?;
+            let named = if self.problem.is_some() { &problems[..] } else { &[] };
+            let watched = watch::Watched::of(
+                workspace,
+                named,
+                &solutions,
+                self.judging.overrides.cases_path.as_deref(),
+            );
+            return watch::watch(workspace, watched, &self.judging, &self.outputs, work);
         }
-        self.judging.report(workspace, &self.outputs, |harness| {
-            Ok(baseline.apply(judge::run(harness, &selection)?))
+        match self.fingerprint {
+            true => self.judging.print_fingerprint(workspace, |harness| work(harness, None)),
+            false => self.judging.report(workspace, &self.outputs, |harness| work(harness, None)),
+        }
+    }
+
+    fn selection(&self, workspace: &Workspace) -> Result<Selection> {
+        let paths = |ids: Vec<String>| ids.into_iter().map(PathBuf::from).collect();
+        let (problems, solutions) = match &self.problem {
+            None => (paths(workspace.default_ids()), Vec::new()),
+            Some(first) => {
+                let typed = first.to_string_lossy();
+                // A shell has turned `problems/*` into many arguments.
+                let is_problem = |path: &&PathBuf| {
+                    path.parent().is_some_and(|top| *top == *"problems") && path.is_dir()
+                };
+                let (more, rest) =
+                    self.solutions.split_at(self.solutions.iter().take_while(is_problem).count());
+                let mut problems = match typed.contains(['*', '?', '[', '{'])
+                    && !first.exists()
+                    && !workspace.has(&typed)
+                {
+                    true => paths(workspace.matching(&typed)?),
+                    false => vec![first.clone()],
+                };
+                problems.extend(
+                    more.iter().filter(|path| workspace.has(&path.to_string_lossy())).cloned(),
+                );
+                (problems, self.judging.overrides.solutions(workspace, first, rest))
+            }
+        };
+        Ok(Selection {
+            problems,
+            solutions,
+            cases: self.cases.clone(),
+            shard: self.shard,
+            fail_fast: self.fail_fast,
+            changed: self.changed,
+            is_dry: self.fingerprint,
+            first_case: None,
         })
     }
 }

@@ -13,6 +13,7 @@ mod platform;
 mod portable;
 mod request;
 mod server;
+mod terminal;
 mod usage;
 mod wire;
 
@@ -23,6 +24,7 @@ pub use launcher::{Captured, Launcher, Slot};
 pub use platform::{memory_file, missing_guards, processor_name};
 pub use request::{Bounds, Guard, Invocation, Parking};
 pub use server::serve_if_launcher;
+pub use terminal::hand_over_terminal;
 pub use usage::{Exit, Overrun, Usage};
 
 /// Up to `most` bytes of a captured stream, from `offset`.

@@ -1,18 +1,24 @@
-//! Cuts a failing input down to the fewest queries, and those to the shallowest boards.
+//! Lets a space shrink a failure, confirms the result with fresh processes, and saves it.
 
 use std::time::Instant;
 
 use anyhow::Result;
 
-use super::{Catch, Chase, Repeats, reduce::reduce};
-use crate::random::Random;
+use super::{
+    answers::Blame,
+    hunter::{Failure, Hunter, Target},
+};
 use crate::{
     check::Input,
     exec::Cancelled,
-    judge::{Worker, growth_hint},
+    files,
+    judge::{add_crash_line, growth_hint},
     locked,
-    model::{Event, Verdict},
-    puzzle::{Puzzle, Query},
+    model::{Counterexample, Event, Fingerprint, Record, Verdict},
+    pool::Worker,
+    problem::{Intake, Stored},
+    space::{Oracle, Origin},
+    workspace::Case,
 };
 
 /// A run that takes this many times longer than any that passed is taken for a hang. The
@@ -20,8 +26,8 @@ use crate::{
 const HANG_FACTOR: f64 = 4.0;
 const LEAST_HANG_MS: f64 = 150.0;
 const CONFIRMATIONS: usize = 3;
-/// How many boards of each depth are tried where each needs a process of its own.
-const BOARDS_PER_DEPTH: usize = 16;
+/// A longer input that passes a limit is taken to do so by its size alone.
+const LARGE_INPUT_BYTES: u64 = 16 << 10;
 
 #[derive(Debug)]
 struct OutOfTime;
@@ -34,229 +40,243 @@ impl std::fmt::Display for OutOfTime {
 
 impl std::error::Error for OutOfTime {}
 
-pub struct Shrinker<'a> {
-    chase: &'a Chase<'a>,
-    pub worker: Worker,
-    verdict: Verdict,
+struct Shrinker<'a> {
+    hunter: &'a Hunter<'a>,
+    worker: Worker,
+    begun: Instant,
     probe_ms: f64,
-    deadline: Instant,
-    /// The last input that failed in the same way as the original.
-    pub best: Option<Catch>,
+    /// The smallest failure that fresh processes have confirmed, or else the first.
+    failure: Failure,
+    /// The last input that failed in the same way since then.
+    candidate: Option<Failure>,
+    /// The format that alone says that the inputs offered now are valid.
+    guess: Option<String>,
+    /// The last failure before that.
+    before_guess: Option<Failure>,
+    is_flaky: bool,
+    notes: Vec<String>,
+}
+
+/// Shrinks a failure, saves it, and writes it into the record, even if that is interrupted.
+pub fn report(hunter: &Hunter<'_>, failure: Failure, record: &mut Record) -> Result<()> {
+    if failure.result.verdict == Verdict::JE {
+        record.results.push(failure.result);
+        return Ok(());
+    }
+    let Target { harness, problem, space, .. } = hunter.target;
+    let mut shrinker = Shrinker {
+        hunter,
+        worker: harness.pool.worker(),
+        begun: Instant::now(),
+        probe_ms: f64::INFINITY,
+        failure,
+        candidate: None,
+        guess: None,
+        before_guess: None,
+        is_flaky: false,
+        notes: Vec::new(),
+    };
+    let outcome = shrinker.shrink().and_then(|()| shrinker.explain());
+    let Shrinker {
+        failure: Failure { input, mut result },
+        guess,
+        before_guess,
+        is_flaky,
+        mut notes,
+        ..
+    } = shrinker;
+    let text = input.text.read()?;
+    let before_guess =
+        before_guess.filter(|before| before.input.text.read().is_ok_and(|before| before != text));
+    let guessed =
+        !problem.has_validator() && (space.origin() == Origin::Guessed || before_guess.is_some());
+    let mut path = None;
+    let to_save =
+        if guessed { before_guess.as_ref().map(|before| &before.input) } else { Some(&input) };
+    match to_save.map(|input| save(hunter, input, record)) {
+        Some(Ok(stored)) if guessed => notes.extend(stored.path.map(|path| {
+            format!(
+                "the smallest failing input that the generator itself made is saved as {}",
+                files::shown(&path)
+            )
+        })),
+        Some(Ok(stored)) => {
+            (result.case, path) = (Some(stored.name), stored.path.as_deref().map(files::shown))
+        }
+        Some(Err(error)) => notes.push(format!("the counterexample was not saved: {error:#}")),
+        None => {}
+    }
+    if guessed {
+        record.input_format = record.input_format.take().or(guess);
+    }
+    let input = String::from_utf8_lossy(&text).into_owned();
+    let found =
+        Counterexample { solution: result.solution.clone(), input, path, flaky: is_flaky, guessed };
+    record.hunt_mut().into_iter().for_each(|hunt| hunt.add(found.clone()));
+    record.results.push(result);
+    record.notes.extend(notes);
+    outcome
+}
+
+fn save(hunter: &Hunter<'_>, input: &Input, record: &Record) -> Result<Stored> {
+    let hash = Fingerprint::of_bytes(&input.text.read()?);
+    let name = format!("{}-{}", record.command(), &hash.as_str()[..8]);
+    let case = Case { name, input: input.text.clone(), answer: input.answer.clone() };
+    Intake::new(&hunter.target.problem.spec)?.store(&case, true)
 }
 
 impl Shrinker<'_> {
-    /// An error once the time for shrinking is up.
-    pub fn go_on(&self) -> Result<()> {
-        if Instant::now() > self.deadline { Err(OutOfTime.into()) } else { Ok(()) }
-    }
-
-    pub fn fails(&mut self, input: Input) -> Result<bool> {
-        self.go_on()?;
-        let result = self.chase.trial(&input).hurried(self.probe_ms).attempt(&mut self.worker)?;
-        let fails = result.verdict == self.verdict;
-        if fails {
-            self.best = Some(Catch { input, result });
-        }
-        Ok(fails)
-    }
-}
-
-impl Chase<'_> {
-    /// Lets `search` look for smaller failures, and puts the last in place of the catch once
-    /// reruns have confirmed it.
-    pub(super) fn shrink_with(
-        &self,
-        catch: &mut Catch,
-        search: impl FnOnce(&mut Shrinker<'_>, &Catch) -> Result<()>,
-    ) -> Result<Repeats> {
-        if self.harness.cancel.is_cancelled() {
+    fn shrink(&mut self) -> Result<()> {
+        let Target { harness, space, .. } = self.hunter.target;
+        if harness.pool.cancel.is_cancelled() {
             return Err(Cancelled.into());
         }
-        (self.harness.listener)(Event::Failed(&catch.result));
-        (self.harness.listener)(Event::Working("shrinking"));
-        let verdict = catch.result.verdict;
-        let is_timeout = verdict == Verdict::TLE;
-        let repeats = |catch: &Catch, times: usize, worker: &mut Worker| -> Result<Option<_>> {
-            let mut last = None;
-            for _ in 0..times {
-                last = Some(self.trial(&catch.input).attempt(worker)?)
-                    .filter(|result| result.verdict == verdict);
-                if last.is_none() {
-                    break;
-                }
-            }
-            Ok(last)
-        };
-        let mut worker = self.harness.worker();
-        // A timeout costs a whole limit to repeat, so it is repeated only once, at the end.
-        if !is_timeout && repeats(catch, 1, &mut worker)?.is_none() {
-            return Ok(Repeats::No);
-        }
-        let usual_ms = locked(&self.score).slowest_ms.filter(|_| is_timeout);
-        let probe_ms =
-            usual_ms.map_or(f64::INFINITY, |usual| (usual * HANG_FACTOR).max(LEAST_HANG_MS));
-        let mut shrinker = Shrinker {
-            chase: self,
-            worker,
-            verdict,
-            probe_ms,
-            deadline: Instant::now() + self.shrink_time,
-            best: None,
-        };
-        let ending = match search(&mut shrinker, catch) {
-            Err(error) if error.is::<OutOfTime>() => Repeats::ButTimeRanOut,
-            searched => searched.map(|()| Repeats::Yes)?,
-        };
-        let times = if is_timeout { 1 } else { CONFIRMATIONS };
-        if let Some(best) = shrinker.best {
-            if let Some(result) = repeats(&best, times, &mut shrinker.worker)? {
-                *catch = Catch { result, ..best };
-                return Ok(ending);
-            } else if !is_timeout {
-                return Ok(Repeats::No);
-            }
-        }
-        Ok(if repeats(catch, times, &mut shrinker.worker)?.is_some() {
-            ending
-        } else {
-            Repeats::No
-        })
-    }
-
-    pub(super) fn shrink_queries(&self, puzzle: &Puzzle, catch: &mut Catch) -> Result<Repeats> {
-        let mut random = Random::new(0);
-        if catch.result.verdict == Verdict::TLE && !self.harness.cancel.is_cancelled() {
-            let mut worker = self.harness.worker();
-            catch.result.hint = growth_hint(self.trial(&catch.input), &mut worker)?;
-            // It is slow on every query, and stuck on none: fewer queries would only hide that.
-            if catch.result.hint.is_some() {
-                return Ok(Repeats::Yes);
-            }
-            if locked(&self.score).slowest_ms.is_none() {
-                let input = Input::of_queries(puzzle, vec![puzzle.solvable_query(&mut random)]);
-                let result = self.trial(&input).attempt(&mut worker)?;
-                locked(&self.score).slowest_ms =
-                    result.cpu_ms.filter(|_| result.verdict != Verdict::TLE);
-            }
-        }
-        let repeats = self.shrink_with(catch, |shrinker, catch| {
-            let mut search = Search {
-                shrinker,
-                puzzle,
-                queries: catch.input.queries.clone(),
-                random: Random::new(0),
-            };
-            search.fewest(catch.result.query)?;
-            (0..search.queries.len().min(2)).try_for_each(|place| search.shallowest(place))
-        })?;
-        if catch.result.detail.as_ref().is_some_and(|detail| detail.tentative_hint) {
-            // A short path fits several mistakes. Long ones tell them apart.
-            let deep = (0..puzzle.most_queries().min(4))
-                .map(|_| puzzle.solvable_query(&mut random))
-                .collect();
-            let probe =
-                self.trial(&Input::of_queries(puzzle, deep)).attempt(&mut self.harness.worker())?;
-            if let (Some(detail), Some(false)) =
-                (&mut catch.result.detail, probe.detail.map(|detail| detail.tentative_hint))
-            {
-                (catch.result.hint, detail.tentative_hint) = (probe.hint, false);
-            }
-        }
-        Ok(repeats)
-    }
-}
-
-struct Search<'a, 'b> {
-    shrinker: &'a mut Shrinker<'b>,
-    puzzle: &'a Puzzle,
-    queries: Vec<Query>,
-    random: Random,
-}
-
-impl Search<'_, '_> {
-    fn fails(&mut self, queries: &[Query]) -> Result<bool> {
-        let fails = self.shrinker.fails(Input::of_queries(self.puzzle, queries.to_vec()))?;
-        if fails {
-            self.queries = queries.to_vec();
-        }
-        Ok(fails)
-    }
-
-    /// `blamed` is the query, from 1, that the checker named.
-    fn fewest(&mut self, blamed: Option<usize>) -> Result<()> {
-        let all = self.queries.clone();
-        if let Some(end) = blamed.filter(|&end| all.len() > 1 && end <= all.len()) {
-            // The query alone, then with the one before it, then with all before it.
-            for start in [end - 1, end.saturating_sub(2), 0] {
-                if self.fails(&all[start..end])? {
-                    break;
-                }
-            }
-        }
-        reduce(self.queries.clone(), |queries| self.fails(queries))
-    }
-
-    /// Replaces one query by the shallowest that keeps the failure.
-    fn shallowest(&mut self, place: usize) -> Result<()> {
-        let (puzzle, kept) = (self.puzzle, self.queries.clone());
-        let query = kept[place];
-        let with = |other: Query| [&kept[..place], &[other], &kept[place + 1..]].concat();
-        let path = puzzle.solve(query);
-        if !puzzle.is_solvable(query) {
-            for simple in puzzle
-                .queries_at(0, query.target, 1, &mut self.random)
-                .into_iter()
-                .chain(puzzle.nearly_solved())
-            {
-                if simple == query || self.fails(&with(simple))? {
-                    break;
-                }
-            }
+        (harness.listener)(Event::Failed(&self.failure.result));
+        (harness.listener)(Event::Working("shrinking"));
+        let first = self.failure.clone();
+        let is_timeout = first.result.verdict == Verdict::TLE;
+        if self.fails_by_size()? {
             return Ok(());
         }
-        let is_batched = kept.len() == 1 && puzzle.most_queries() > 1 && puzzle.is_tabled();
-        let most = if is_batched { puzzle.typical_queries().div_ceil(4) } else { BOARDS_PER_DEPTH };
-        for depth in 0..path.as_ref().map(Vec::len).or(puzzle.greatest_depth()).unwrap_or(0) {
-            self.shrinker.go_on()?;
-            let on_the_path =
-                path.as_ref().map(|path| puzzle.advanced(query, path, path.len() - depth));
-            let mut candidates: Vec<Query> = on_the_path
-                .into_iter()
-                .chain(puzzle.queries_at(depth, query.target, most, &mut self.random))
-                .collect();
-            if is_batched {
-                // One run screens them all.
-                candidates.truncate(puzzle.most_queries());
-                let Some(suspect) = self.suspect_among(&candidates)? else { continue };
-                candidates = vec![suspect];
-            }
-            for candidate in candidates {
-                if self.fails(&with(candidate))? {
-                    return Ok(());
-                }
-            }
+        // A timeout costs a whole limit to repeat, so it is repeated only once, at the end.
+        if is_timeout {
+            self.probe_ms = self
+                .usual_ms()?
+                .map_or(f64::INFINITY, |usual| (usual * HANG_FACTOR).max(LEAST_HANG_MS));
+        } else if self.confirmed(&first, 1)?.is_none() {
+            self.is_flaky = true;
+            return Ok(());
         }
+        self.worker.set_parking(true);
+        let searched = space.shrink(&first.input, first.result.query, self);
+        self.worker.set_parking(false);
+        match searched {
+            Err(error) if error.is::<OutOfTime>() => {
+                self.notes.push("shrinking ran out of time; --shrink-time gives it more".into())
+            }
+            searched => searched?,
+        }
+        let times = if is_timeout { 1 } else { CONFIRMATIONS };
+        for failure in
+            [self.candidate.take(), self.before_guess.clone(), Some(first)].iter().flatten()
+        {
+            if let Some(confirmed) = self.confirmed(failure, times)? {
+                self.failure = confirmed;
+                return Ok(());
+            }
+            self.before_guess
+                .take_if(|before| before.result.input_hash == failure.result.input_hash);
+        }
+        self.is_flaky = true;
         Ok(())
     }
 
-    /// The query to which a failure of the whole list narrows down. The best so far is kept.
-    fn suspect_among(&mut self, mut candidates: &[Query]) -> Result<Option<Query>> {
-        let best = self.shrinker.best.take();
-        let mut fails = |queries: &[Query]| {
-            self.shrinker.fails(Input::of_queries(self.puzzle, queries.to_vec()))
-        };
-        let mut narrow = || {
-            if candidates.is_empty() || !fails(candidates)? {
+    /// Whether a smaller input would only hide the failure.
+    fn fails_by_size(&mut self) -> Result<bool> {
+        let Failure { input, result } = &mut self.failure;
+        if result.verdict == Verdict::TLE && result.hint.is_none() {
+            result.hint = growth_hint(self.hunter.trial(input), &mut self.worker)?;
+            if result.hint.is_some() {
+                return Ok(true);
+            }
+        }
+        // Among many queries, one may still be to blame.
+        let is_large = result.verdict == Verdict::TLE
+            && input.weight == 1
+            && input.text.size() > LARGE_INPUT_BYTES;
+        if is_large {
+            self.notes.push(
+                "the input is left whole, since a smaller one would pass for its size alone".into(),
+            );
+        }
+        Ok(is_large)
+    }
+
+    /// The time of the slowest run that passed, or else of a simple input.
+    fn usual_ms(&mut self) -> Result<Option<f64>> {
+        if let Some(slowest) = locked(&self.hunter.progress).slowest_ms {
+            return Ok(Some(slowest));
+        }
+        let input = self.hunter.target.space.sample(0, 0, &mut self.worker)?;
+        let result = self.hunter.trial(&input).attempt(&mut self.worker)?;
+        Ok(if result.verdict == Verdict::TLE { None } else { result.cpu_ms })
+    }
+
+    /// The failure with its last result, if it comes back every time.
+    fn confirmed(&mut self, failure: &Failure, times: usize) -> Result<Option<Failure>> {
+        let mut again = failure.clone();
+        for _ in 0..times {
+            again.result = self.hunter.trial(&failure.input).attempt(&mut self.worker)?;
+            if again.result.verdict != failure.result.verdict {
                 return Ok(None);
             }
-            while candidates.len() > 1 {
-                let (first, second) = candidates.split_at(candidates.len() / 2);
-                candidates = if fails(first)? { first } else { second };
-            }
-            Ok(Some(candidates[0]))
+        }
+        Ok(Some(again))
+    }
+
+    /// Adds what shrinking has made possible or has lost: an answer, a crash's line, a firm hint.
+    fn explain(&mut self) -> Result<()> {
+        let (hunter, worker) = (self.hunter, &mut self.worker);
+        let Failure { input, result } = &mut self.failure;
+        if input.answer.is_none()
+            && let Some(answered) = hunter.answers.answer(input.clone(), Blame::Nobody, worker)?
+        {
+            *input = answered;
+        }
+        add_crash_line(hunter.target.harness, hunter.trial(input), result, worker)?;
+        let probe = |input: Input| hunter.trial(&input).attempt(worker);
+        hunter
+            .target
+            .problem
+            .checker
+            .as_ref()
+            .map_or(Ok(()), |checker| checker.hint_by_probing(input, result, probe))
+    }
+
+    fn failure_on(&mut self, input: Input) -> Result<Option<Failure>> {
+        if self.time_spent() > 1.0 {
+            return Err(OutOfTime.into());
+        }
+        let Hunter { answers, target, .. } = self.hunter;
+        // A crash on an input that was too large for the reference is shrunk without it.
+        let input = match self.failure.input.answer {
+            Some(_) => answers.prepare(input, Blame::Nobody, &mut self.worker)?,
+            None => target.problem.objection(&input, &mut self.worker)?.is_none().then_some(input),
         };
-        let suspect = narrow();
-        self.shrinker.best = best;
-        suspect
+        let Some(input) = input else { return Ok(None) };
+        let result = self.hunter.trial(&input).hurried(self.probe_ms).attempt(&mut self.worker)?;
+        Ok((result.verdict == self.failure.result.verdict).then_some(Failure { input, result }))
+    }
+}
+
+impl Oracle for Shrinker<'_> {
+    fn fails(&mut self, input: Input) -> Result<bool> {
+        let Some(failure) = self.failure_on(input)? else { return Ok(false) };
+        self.candidate = Some(failure);
+        Ok(true)
+    }
+
+    fn would_fail(&mut self, input: Input) -> Result<bool> {
+        Ok(self.failure_on(input)?.is_some())
+    }
+
+    fn has_validator(&self) -> bool {
+        self.hunter.target.problem.has_validator()
+    }
+
+    fn rely_on_guess(&mut self, format: &str) {
+        if self.hunter.target.space.origin() != Origin::Guessed {
+            self.guess = Some(format.to_owned());
+            self.before_guess =
+                Some(self.candidate.clone().unwrap_or_else(|| self.failure.clone()));
+        }
+    }
+
+    fn time_spent(&self) -> f64 {
+        self.begun.elapsed().div_duration_f64(self.hunter.target.shrink_time)
+    }
+
+    fn worker(&mut self) -> &mut Worker {
+        &mut self.worker
     }
 }

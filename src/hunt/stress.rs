@@ -1,110 +1,272 @@
-//! `judge stress`: fresh inputs until one fails or time is up.
+//! `judge stress`: new inputs until one fails or time is up.
 
 use std::{
-    sync::atomic::{AtomicBool, AtomicUsize, Ordering},
+    sync::Mutex,
     time::{Duration, Instant},
 };
 
 use anyhow::{Result, bail};
 
-use super::{Chase, Target, generated::Generator};
-use crate::random::Random;
+use super::{
+    answers::{Answers, Blame},
+    hunter::{Hunter, Target},
+    repeats::Repeats,
+    shrink,
+};
 use crate::{
     check::Input,
-    judge::Harness,
-    model::{Body, Event, Hunt, Record},
-    puzzle::{Puzzle, Query},
+    judge::Trial,
+    locked,
+    model::{Body, Event, Expected, Hunt, Record, Verdict, milliseconds, words},
+    pool::Worker,
+    problem::Solution,
+    space::Origin,
+    workspace::{CaseFilter, Source},
 };
 
-/// The first random inputs are small, so that a common mistake needs little shrinking.
-const SMALL_INPUTS: usize = 8;
+/// The largest inputs begin after this many small ones or this share of the time, so that a
+/// common mistake is found small. They then get no more than their share of the time.
+const SMALL_FIRST: u64 = 300;
+const SMALL_FIRST_SHARE: f64 = 0.3;
+const LARGEST_SHARE: f64 = 0.25;
+/// The reference's time for one input of a format: a share of the hunt's, within these bounds.
+const REFERENCE_SHARE: f64 = 0.05;
+const REFERENCE_MS: (f64, f64) = (100.0, 2000.0);
+/// A failure on a largest input counts as later than any on a small one.
+const LARGEST_PLACES: u64 = 1 << 62;
 
-pub fn stress(
-    harness: &Harness<'_>,
-    target: &Target<'_>,
-    seed: u64,
-    time: Duration,
-) -> Result<Record> {
-    let mut record = harness.record(Body::Stress(Hunt { seed: Some(seed), ..Hunt::default() }));
-    let outcome = hunt(harness, target, seed, time, &mut record);
-    harness.conclude(record, outcome)
+pub fn stress(target: Target<'_>, source: &Source, seed: u64, time: Duration) -> Result<Record> {
+    // The question is whether it is right, not whether it is known to be wrong.
+    let source = Source { expected: Expected::default(), ..source.clone() };
+    hunt_each(target, seed, time, |_| Ok(vec![source]))
 }
 
-fn hunt(
-    harness: &Harness<'_>,
-    target: &Target<'_>,
+/// Hunts in each solution that `expect` calls wrong, but that the cases let pass.
+pub fn attack(target: Target<'_>, seed: u64, time: Duration) -> Result<Record> {
+    let Target { harness, problem, .. } = target;
+    hunt_each(target, seed, time, |record| {
+        let mut sources = problem.spec.solutions(|path| harness.is_source(path));
+        sources.retain(|source| source.expected.demands_failure());
+        if sources.is_empty() {
+            bail!(
+                "name a solution: no solution of {} is expected to fail, so there is none to attack",
+                problem.info.id
+            );
+        }
+        let cases = problem.spec.cases(&CaseFilter::default())?.cases;
+        let passes = harness.pool.map(&sources, |worker, source| {
+            let solution = Solution::build(harness, problem, source, &worker.cancel)?;
+            for case in if solution.program.is_some() { &cases[..] } else { return Ok(false) } {
+                if Trial::new(problem, &solution, &problem.load(case)?).judge(worker)?.verdict
+                    != Verdict::AC
+                {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
+        })?;
+        let mut passes = passes.into_iter();
+        sources.retain(|_| passes.next() == Some(true));
+        if sources.is_empty() {
+            record
+                .notes
+                .push("the cases already catch every solution that is expected to fail".into());
+        }
+        Ok(sources)
+    })
+}
+
+fn hunt_each(
+    target: Target<'_>,
     seed: u64,
     time: Duration,
-    record: &mut Record,
-) -> Result<()> {
-    let task = harness.task(harness.workspace.problem(target.problem)?)?;
-    let generator = Generator::new(harness, &task)?;
-    if generator.is_none() && task.puzzle().is_none() {
-        bail!("stress needs inputs: name a `generator` in the problem.yaml of {}", task.info.id);
-    }
-    let Some(chase) = Chase::begin(harness, &task, target, record)? else { return Ok(()) };
-    harness.prepare(&chase.entrant, usize::MAX);
-    (harness.listener)(Event::Note(&format!("seed {seed}")));
-    (harness.listener)(Event::Stage {
-        unit: if task.puzzle().is_some() { "queries" } else { "inputs" },
-        done: 0,
-        total: None,
-    });
-    let edges =
-        task.puzzle().map(|puzzle| puzzle.edge_cases(&mut Random::new(seed))).unwrap_or_default();
-    let seed_of = |place: usize| seed.wrapping_add((place - edges.len()) as u64);
-    let (next, failed) = (AtomicUsize::new(0), AtomicBool::new(false));
-    let deadline = Instant::now() + time;
-    // Runs in progress end by themselves, so a seed finds the same failure at any -j.
-    let outcome = harness.on_workers(usize::MAX, |worker| {
-        while !failed.load(Ordering::Relaxed)
-            && (Instant::now() < deadline || next.load(Ordering::Relaxed) == 0)
-        {
-            let place = next.fetch_add(1, Ordering::Relaxed);
-            let input = match (task.puzzle(), edges.get(place), &generator) {
-                (Some(puzzle), Some(edge), _) => Input::of_queries(puzzle, edge.clone()),
-                (_, _, Some(generator)) => generator.input(seed_of(place), worker)?,
-                (Some(puzzle), ..) => {
-                    Input::of_queries(puzzle, random_queries(puzzle, seed, place - edges.len()))
-                }
-                (None, ..) => break,
-            };
-            let result = harness.judge(chase.trial(&input), worker)?;
-            (harness.listener)(Event::Advanced(input.queries.len().max(1) as u64));
-            failed.fetch_or(!chase.note(place, input, result), Ordering::Relaxed);
+    choose: impl FnOnce(&mut Record) -> Result<Vec<Source>>,
+) -> Result<Record> {
+    let Target { harness, problem, space, .. } = target;
+    let hunt = Hunt {
+        seed: Some(seed),
+        format_guessed: space.origin() == Origin::Guessed,
+        ..Hunt::default()
+    };
+    harness.record(Body::Stress(hunt), |record| {
+        let budget_ms =
+            (milliseconds(time) * REFERENCE_SHARE).clamp(REFERENCE_MS.0, REFERENCE_MS.1);
+        let answers = Answers::new(problem, problem.reference(harness)?, budget_ms);
+        target.describe(&answers, record);
+        for source in choose(record)? {
+            if let Some(hunter) = Hunter::new(target, &answers, &source, record)? {
+                Search::new(&hunter, seed, time).run(record)?;
+            }
         }
         Ok(())
-    });
-    chase.finish(record, |catch| match (task.puzzle(), &generator) {
-        (Some(puzzle), _) => chase.shrink_queries(puzzle, catch),
-        (None, Some(generator)) => {
-            generator.shrink(&chase, catch, seed_of(next.load(Ordering::Relaxed)))
-        }
-        (None, None) => Ok(super::Repeats::Yes),
-    })?;
-    outcome
+    })
 }
 
-fn random_queries(puzzle: &Puzzle, seed: u64, index: usize) -> Vec<Query> {
-    let mut random = Random::stream(seed, index as u64);
-    // Where the real input's size is only assumed, stay well inside it.
-    let largest = if puzzle.typical_queries() == puzzle.most_queries() {
-        puzzle.most_queries()
-    } else {
-        puzzle.typical_queries().div_ceil(2)
-    };
-    let count = if index < SMALL_INPUTS { largest.min(1 + index) } else { largest };
-    let mut queries: Vec<Query> = Vec::with_capacity(count);
-    while queries.len() < count {
-        // Uniform boards are nearly all deep and all different, so mix in the other kinds.
-        let special = match random.below(16) {
-            0 | 1 => puzzle
-                .greatest_depth()
-                .and_then(|deepest| puzzle.query_at(random.below(deepest + 1), &mut random)),
-            2 if !queries.is_empty() => Some(random.pick(&queries)),
-            _ => None,
-        };
-        queries.push(special.unwrap_or_else(|| puzzle.any_query(&mut random)));
+struct Search<'a> {
+    hunter: &'a Hunter<'a>,
+    seed: u64,
+    edge_cases: Vec<Input>,
+    begun: Instant,
+    time: Duration,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// How many inputs of each of the two streams have been begun.
+    small: u64,
+    largest: u64,
+    has_no_largest: bool,
+    is_at_largest: bool,
+    spent_on_largest: Duration,
+    has_failed: bool,
+    /// Of the small stream, and of the other.
+    repeats: [Repeats; 2],
+    /// The longest input whose output was checked.
+    longest_checked: Option<Input>,
+    unchecked: u64,
+}
+
+#[derive(Clone, Copy)]
+enum Turn {
+    Small(u64),
+    Largest(u64),
+}
+
+impl<'a> Search<'a> {
+    fn new(hunter: &'a Hunter<'a>, seed: u64, time: Duration) -> Self {
+        let edge_cases = hunter.target.space.edge_cases(seed);
+        Self { hunter, seed, edge_cases, begun: Instant::now(), time, state: Mutex::default() }
     }
-    queries
+
+    fn run(&self, record: &mut Record) -> Result<()> {
+        let Target { harness, problem, .. } = self.hunter.target;
+        (harness.listener)(Event::Note(&format!("seed {}", self.seed)));
+        (harness.listener)(Event::Stage { unit: problem.units(), done: 0, total: None });
+        // Runs in progress end by themselves, so a seed finds the same failure at any -j.
+        let outcome = harness.pool.on_workers(usize::MAX, |worker| {
+            worker.set_parking(true);
+            while let Some(turn) = self.next_turn() {
+                let begun = Instant::now();
+                self.take(turn, worker)?;
+                if let Turn::Largest(_) = turn {
+                    let mut state = locked(&self.state);
+                    state.spent_on_largest += begun.elapsed();
+                    state.is_at_largest = false;
+                }
+            }
+            Ok(())
+        });
+        let has_no_answers =
+            self.hunter.answers.reference.is_none() && problem.spec.config.needs_answers();
+        record.hunt_mut().into_iter().for_each(|hunt| hunt.answers_unchecked = has_no_answers);
+        match self.hunter.conclude(record) {
+            Some(failure) => shrink::report(self.hunter, failure, record).and(outcome),
+            None => outcome.and_then(|()| self.review(record)),
+        }
+    }
+
+    /// There is at least one input of each stream, however short the time.
+    fn next_turn(&self) -> Option<Turn> {
+        let mut state = locked(&self.state);
+        let elapsed = self.begun.elapsed();
+        let is_over = elapsed >= self.time || state.repeats[0].is_exhausted();
+        let is_due = match is_over {
+            true => state.largest == 0,
+            false => {
+                (state.small >= SMALL_FIRST || elapsed >= self.time.mul_f64(SMALL_FIRST_SHARE))
+                    && state.spent_on_largest <= elapsed.mul_f64(LARGEST_SHARE)
+                    && !state.is_at_largest
+            }
+        };
+        if state.has_failed {
+            None
+        } else if state.small > 0 && is_due && !state.has_no_largest {
+            (state.largest, state.is_at_largest) = (state.largest + 1, true);
+            Some(Turn::Largest(state.largest - 1))
+        } else if state.small == 0 || !is_over {
+            state.small += 1;
+            Some(Turn::Small(state.small - 1))
+        } else {
+            None
+        }
+    }
+
+    fn take(&self, turn: Turn, worker: &mut Worker) -> Result<()> {
+        let Hunter { target: Target { harness, space, .. }, answers, .. } = self.hunter;
+        let mut blame =
+            if space.origin() == Origin::Guessed { Blame::Nobody } else { Blame::Format };
+        let (place, stream, input) = match turn {
+            Turn::Largest(index) => (LARGEST_PLACES + index, 1, space.largest(self.seed, index)),
+            Turn::Small(place) => match place.checked_sub(self.edge_cases.len() as u64) {
+                None => (place, 1, Some(self.edge_cases[place as usize].clone())),
+                Some(index) => {
+                    if let Origin::Program(name) = space.origin() {
+                        blame = Blame::Generator(name, self.seed.wrapping_add(index));
+                    }
+                    (place, 0, Some(space.sample(self.seed, index, worker)?))
+                }
+            },
+        };
+        let Some(input) = input else {
+            locked(&self.state).has_no_largest = true;
+            return Ok(());
+        };
+        let hash = blake3::hash(&input.text.read()?);
+        {
+            let repeats = &mut locked(&self.state).repeats;
+            if !repeats[stream].is_new(hash) || repeats[1 - stream].has(hash) {
+                return Ok(());
+            }
+        }
+        let Some(input) = answers.prepare(input, blame, worker)? else { return Ok(()) };
+        let trial = self.hunter.trial(&input);
+        let result = trial.judge(worker)?;
+        (harness.listener)(Event::Advanced(input.weight));
+        let mut state = locked(&self.state);
+        if !trial.checks_output {
+            state.unchecked += 1;
+        } else if state
+            .longest_checked
+            .as_ref()
+            .is_none_or(|longest| longest.text.size() < input.text.size())
+        {
+            state.longest_checked = Some(input.clone());
+        }
+        state.has_failed |= !self.hunter.note(place, input.weight, input, result);
+        Ok(())
+    }
+
+    /// Refuses a hunt that found nothing because it tried nothing, and says what it left out.
+    fn review(&self, record: &mut Record) -> Result<()> {
+        let (state, Hunter { target: Target { space, .. }, answers, .. }) =
+            (locked(&self.state), self.hunter);
+        if let Origin::Program(name) = space.origin() {
+            record.notes.extend(state.repeats[0].review(name)?);
+        } else if state.repeats[0].is_exhausted() {
+            record.notes.push("it ended early, since no new input came up".into());
+        }
+        answers.require_output()?;
+        if locked(&self.hunter.progress).checked == 0 {
+            let format = space
+                .format()
+                .map(|format| format!("; the format was --input {}", words::shell_word(format)));
+            bail!(
+                "no input was judged: the validator or the reference refused every one{}",
+                format.unwrap_or_default()
+            );
+        }
+        let (Some(reference), 1..) = (&answers.reference, state.unchecked) else { return Ok(()) };
+        let name = &reference.helper.name;
+        let Some(longest) = &state.longest_checked else {
+            bail!("{name} answered no input in time")
+        };
+        let size = space.read(longest.text.clone())?.size.zip(space.sizes());
+        record.notes.push(format!(
+            "answers were compared up to {}; {name} could not answer {}, on which only crashes and limits were checked",
+            size.map_or_else(|| format!("inputs of {}", words::size(longest.text.size())), |(size, sizes)| format!("{} = {}", sizes.name, words::grouped(size))),
+            words::counted(state.unchecked, "input"),
+        ));
+        Ok(())
+    }
 }

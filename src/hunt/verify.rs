@@ -1,119 +1,229 @@
-//! `judge verify`: a solution on every state of a puzzle.
+//! `judge verify`: a solution on every state of a space.
 
 use std::{
     fs,
-    sync::Mutex,
+    path::PathBuf,
+    sync::{
+        Mutex,
+        atomic::{AtomicUsize, Ordering},
+    },
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 
-use super::{Chase, Target, batches::Batches};
+use super::{
+    answers::{Answers, Blame},
+    batches::{Batch, Batches},
+    hunter::{Hunter, Target},
+    shrink,
+};
 use crate::{
-    build::cache,
-    check::Input,
-    files,
-    judge::Harness,
-    locked,
-    model::{Body, Event, Proof, Record, Shard, words},
+    files, locked,
+    model::{Body, Event, Expected, Fingerprint, Proof, Record, Shard, Verdict, words},
+    pool::Worker,
+    space::Enumeration,
+    workspace::Source,
 };
 
 /// How much work a kill can lose.
 const BOOKMARK_INTERVAL: Duration = Duration::from_secs(2);
+/// The reference's time for an input that shrinking offers.
+const SHRINKING_BUDGET_MS: f64 = 1000.0;
 
-pub fn verify(
-    harness: &Harness<'_>,
-    target: &Target<'_>,
-    shard: Option<Shard>,
-    restart: bool,
-) -> Result<Record> {
-    let mut record = harness.record(Body::Verify(Proof::default()));
-    record.shards.extend(shard);
-    let outcome = prove(harness, target, shard.unwrap_or(Shard::WHOLE), restart, &mut record);
-    harness.conclude(record, outcome)
+#[derive(Clone, Copy)]
+pub struct Plan {
+    pub shard: Option<Shard>,
+    pub restart: bool,
+    /// Build and fingerprint, but judge nothing.
+    pub is_dry: bool,
 }
 
-fn prove(
-    harness: &Harness<'_>,
-    target: &Target<'_>,
-    shard: Shard,
-    restart: bool,
-    record: &mut Record,
-) -> Result<()> {
-    let task = harness.task(harness.workspace.problem(target.problem)?)?;
-    let id = &task.info.id;
-    let puzzle = task.puzzle().with_context(|| {
-        format!("only a replay problem can be verified, and {id} is not one; try `judge stress`")
-    })?;
-    let (mut queries, covers) = puzzle
-        .every_query()
-        .map_err(|cause| anyhow!("{id} is too large to verify: {cause}; try `judge stress`"))?;
-    record.body = Body::Verify(Proof { states: queries.len() as u64, covers, ..Proof::default() });
-    let mut places = 0..;
-    queries.retain(|_| places.next().is_some_and(|place| shard.holds(place)));
-    let Some(chase) = Chase::begin(harness, &task, target, record)? else { return Ok(()) };
-    harness.prepare(&chase.entrant, queries.len() / puzzle.most_queries());
+pub fn verify(target: Target<'_>, source: &Source, plan: Plan) -> Result<Record> {
+    let Target { harness, problem, space, .. } = target;
+    harness.record(Body::Verify(Proof::default()), |record| {
+        record.shards.extend(plan.shard);
+        let id = &problem.info.id;
+        let states = space.enumerate().map_err(|cause| anyhow!("cannot verify {id}: {cause}; try `judge stress`"))?;
+        let answers = Answers::new(problem, problem.reference(harness)?, SHRINKING_BUDGET_MS);
+        if answers.reference.is_none() && problem.spec.config.needs_answers() {
+            bail!("a proof needs answers to compare with: name a reference after the solution, or in problem.yaml");
+        }
+        let sifted = if problem.has_validator() { " that the validator accepts" } else { "" };
+        let covers = states.covers() + sifted;
+        record.body = Body::Verify(Proof { states: states.count() as u64, covers, ..Proof::default() });
+        target.describe(&answers, record);
+        // The question is whether it is right, not whether it is known to be wrong.
+        let source = Source { expected: Expected::default(), ..source.clone() };
+        let Some(hunter) = Hunter::new(target, &answers, &source, record)? else { return Ok(()) };
+        if plan.is_dry {
+            return Ok(());
+        }
+        let outcome = Prover::new(&hunter, &*states, plan, record).run(record);
+        match hunter.conclude(record) {
+            Some(failure) => shrink::report(&hunter, failure, record).and(outcome),
+            None => outcome,
+        }
+    })
+}
 
-    let info = &chase.entrant.info;
-    let proof = (&task.info.hash, &info.source_hash, &chase.entrant.build_key, info.limits, shard);
-    let bookmark = harness.builder.cache.note_path(&cache::key(proof));
-    let saved = fs::read_to_string(&bookmark).ok().and_then(|text| text.parse().ok());
-    let resumed = saved.filter(|&passed: &usize| !restart && passed <= queries.len()).unwrap_or(0);
-    if resumed > 0 {
-        record.notes.push(format!(
-            "resumed after the {} that had passed before; --restart begins again",
-            words::counted(resumed, "query")
-        ));
-        locked(&chase.score).checked = resumed as u64;
+struct Prover<'a> {
+    hunter: &'a Hunter<'a>,
+    states: &'a dyn Enumeration,
+    shard: Shard,
+    /// The states of this shard, and how many of them had passed before.
+    count: usize,
+    resumed: usize,
+    batches: Mutex<Batches>,
+    /// None where it cannot be known that the proof is the same next time.
+    bookmark: Option<PathBuf>,
+    ruled_out: AtomicUsize,
+}
+
+impl<'a> Prover<'a> {
+    fn new(
+        hunter: &'a Hunter<'a>,
+        states: &'a dyn Enumeration,
+        plan: Plan,
+        record: &Record,
+    ) -> Self {
+        let shard = plan.shard.unwrap_or(Shard::WHOLE);
+        let count = shard.share_of(states.count());
+        let key = Fingerprint::joined("bookmark", &[&record.job_fingerprint()], &shard);
+        let bookmark = key.is_known().then(|| hunter.target.harness.builder.cache.note_path(&key));
+        let saved = bookmark.as_ref().and_then(|path| fs::read_to_string(path).ok()?.parse().ok());
+        let resumed = saved.filter(|&passed| !plan.restart && passed <= count).unwrap_or(0);
+        let (typical, most) = states.per_input();
+        let batches =
+            Batches::new(resumed..count, typical, most, hunter.solution.info.limits.time_ms);
+        Self {
+            hunter,
+            states,
+            shard,
+            count,
+            resumed,
+            batches: Mutex::new(batches),
+            bookmark,
+            ruled_out: AtomicUsize::new(0),
+        }
     }
-    (harness.listener)(Event::Stage {
-        unit: "queries",
-        done: resumed as u64,
-        total: Some(queries.len() as u64),
-    });
-    let batches = Mutex::new(Batches::new(
-        resumed..queries.len(),
-        puzzle.typical_queries(),
-        puzzle.most_queries(),
-        info.limits.time_ms,
-    ));
-    // Losing the bookmark only costs time, so a failure to write it does not stop the proof.
-    let save =
-        || _ = files::replace(&bookmark, locked(&batches).passed_up_to.to_string().as_bytes());
-    let last_saved = Mutex::new(Instant::now());
-    let outcome = harness.on_workers(usize::MAX, |worker| {
-        while let Some(batch) = { locked(&batches).take() } {
-            let input = Input::of_queries(puzzle, queries[batch.range.clone()].to_vec());
-            let result = match batch.patience_ms {
-                Some(patience_ms) => {
-                    harness.probe(chase.trial(&input).hurried(patience_ms), worker)?
+
+    fn run(&self, record: &mut Record) -> Result<()> {
+        let Target { harness, problem, .. } = self.hunter.target;
+        let unit = problem.units();
+        if self.resumed > 0 {
+            let resumed = words::grouped(self.resumed);
+            record.notes.push(format!(
+                "resumed after the {resumed} {unit} that had passed before; --restart begins again"
+            ));
+            locked(&self.hunter.progress).checked = self.resumed as u64;
+        }
+        (harness.listener)(Event::Stage {
+            unit,
+            done: self.resumed as u64,
+            total: Some(self.count as u64),
+        });
+        let last_saved = Mutex::new(Instant::now());
+        let outcome = harness.pool.on_workers(usize::MAX, |worker| {
+            worker.set_parking(true);
+            while let Some(batch) = { locked(&self.batches).take() } {
+                if !self.judge(batch, worker)? {
+                    worker.cancel.cancel();
+                    break;
                 }
-                None => harness.judge(chase.trial(&input), worker)?,
-            };
-            let cpu_ms = result.cpu_ms.unwrap_or_default();
-            if batch.patience_ms.is_some() && result.verdict.is_over_limit() {
-                locked(&batches).too_large(batch.range);
-            } else if chase.note(batch.range.start, input, result) {
-                (harness.listener)(Event::Advanced(batch.range.len() as u64));
-                locked(&batches).passed(batch.range, cpu_ms);
-            } else {
-                worker.cancel.cancel();
-                break;
+                let mut last_saved = locked(&last_saved);
+                if last_saved.elapsed() > BOOKMARK_INTERVAL {
+                    *last_saved = Instant::now();
+                    self.save();
+                }
             }
-            let mut last_saved = locked(&last_saved);
-            if last_saved.elapsed() > BOOKMARK_INTERVAL {
-                *last_saved = Instant::now();
-                save();
+            Ok(())
+        });
+        let outcome = outcome.and_then(|()| self.judge_largest());
+        if let Some(bookmark) = &self.bookmark {
+            match outcome {
+                Ok(()) => _ = fs::remove_file(bookmark),
+                Err(_) => {
+                    self.save();
+                    record.notes.push("run the same command again to go on from here".into());
+                }
             }
         }
+        outcome?;
+        match self.ruled_out.load(Ordering::Relaxed) {
+            0 => {}
+            all if all == self.count => {
+                bail!("the validator rejects every input, so nothing was proved")
+            }
+            some => record
+                .notes
+                .push(format!("the validator ruled out {}", words::counted(some, "input"))),
+        }
+        if locked(&self.hunter.progress).failure.is_none()
+            && self.count == self.states.count()
+            && self.resumed == 0
+        {
+            self.hunter.answers.require_output()?;
+        }
         Ok(())
-    });
-    if outcome.is_err() {
-        save();
-        record.notes.push("run the same command again to go on from here".into());
-    } else {
-        let _ = fs::remove_file(&bookmark);
     }
-    chase.finish(record, |catch| chase.shrink_queries(puzzle, catch))?;
-    outcome
+
+    /// Says whether the proof can go on.
+    fn judge(&self, batch: Batch, worker: &mut Worker) -> Result<bool> {
+        let (hunter, weight) = (self.hunter, batch.range.len() as u64);
+        let input =
+            self.states.input(&mut batch.range.clone().map(|index| self.shard.place(index)));
+        let mut cpu_ms = 0.0;
+        // A validator speaks of whole inputs, so it cannot rule out a batch of queries.
+        let input = match self.states.per_input().1 {
+            1 => hunter.answers.prepare(input, Blame::Proof, worker)?,
+            _ => Some(input),
+        };
+        if let Some(input) = input {
+            let mut result = match batch.patience_ms {
+                Some(patience_ms) => hunter.trial(&input).hurried(patience_ms).attempt(worker)?,
+                None => hunter.trial(&input).judge(worker)?,
+            };
+            if batch.patience_ms.is_some() && result.verdict != Verdict::AC {
+                if !result.verdict.is_over_limit() {
+                    result = worker.fresh(|worker| hunter.trial(&input).attempt(worker))?;
+                }
+                if result.verdict.is_over_limit() {
+                    locked(&self.batches).too_large(batch.range);
+                    return Ok(true);
+                }
+            }
+            cpu_ms = result.cpu_ms.unwrap_or_default();
+            if !hunter.note(batch.range.start as u64, weight, input, result) {
+                return Ok(false);
+            }
+        } else {
+            self.ruled_out.fetch_add(1, Ordering::Relaxed);
+            locked(&hunter.progress).checked += weight;
+        }
+        (hunter.target.harness.listener)(Event::Advanced(weight));
+        locked(&self.batches).passed(batch.range, cpu_ms);
+        Ok(true)
+    }
+
+    /// A batch that passes a limit is only split, so the limits are held to on one input of the
+    /// real size.
+    fn judge_largest(&self) -> Result<()> {
+        let Hunter { target: Target { harness, space, .. }, progress, .. } = self.hunter;
+        if self.states.per_input().1 > 1
+            && self.shard.number == 1
+            && locked(progress).failure.is_none()
+            && let Some(input) = space.largest(0, 0)
+        {
+            let result = self.hunter.trial(&input).judge(&mut harness.pool.worker())?;
+            self.hunter.note(0, 0, input, result);
+        }
+        Ok(())
+    }
+
+    /// Losing the bookmark only costs time, so a failure to write it does not stop the proof.
+    fn save(&self) {
+        let passed = locked(&self.batches).passed_up_to.to_string();
+        self.bookmark.iter().for_each(|path| _ = files::replace(path, passed.as_bytes()));
+    }
 }

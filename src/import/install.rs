@@ -1,7 +1,6 @@
 //! Writes a plan into the workspace: all of it or nothing, and never over anything.
 
 use std::{
-    collections::HashSet,
     fs::{self, File},
     io::{self, Write},
     path::{Path, PathBuf},
@@ -13,7 +12,8 @@ use super::{Imported, plan::Plan};
 use crate::{
     exec::{Cancel, Cancelled},
     files::{self, Content},
-    workspace::{CONFIG_FILE, Case, CaseFilter, Config, Workspace, check_name},
+    problem::{Intake, Screened},
+    workspace::{CONFIG_FILE, Case, Config, Workspace, check_name},
     yaml,
 };
 
@@ -58,36 +58,27 @@ pub fn add_cases(
     cancel: &Cancel,
 ) -> Result<Imported> {
     let problem = workspace.problem(id)?;
-    let puzzle = problem.config.puzzle();
-    // A puzzle's case is the same if its queries are, however they are spaced.
-    let identity = |case: &Case| -> Result<Result<blake3::Hash, String>> {
+    let mut intake = Intake::new(&problem)?;
+    for case in std::mem::take(&mut plan.cases) {
         stop_if_cancelled(cancel)?;
-        let text = case.input.read()?;
-        Ok(match puzzle.map(|puzzle| (puzzle, puzzle.read_case(&text))) {
-            None => Ok(blake3::hash(&text)),
-            Some((puzzle, Ok((queries, _)))) => Ok(blake3::hash(&puzzle.write_case(&queries))),
-            Some((_, Err(error))) => Err(format!("line {}: {}", error.line, error.cause)),
-        })
-    };
-    let mut known = HashSet::new();
-    for case in problem.cases(&CaseFilter::default())? {
-        known.extend(identity(&case)?);
-    }
-    plan.sift_cases(|case| {
-        Ok(match fault(case, &problem.config).map_or(identity(case)?, Err) {
-            Ok(hash) => (!known.insert(hash)).then(|| "the problem has that input".to_owned()),
-            Err(reason) => Some(reason),
-        })
-    })?;
-    if puzzle.is_some() {
-        plan.cases.iter_mut().for_each(|case| case.answer = None);
+        let reason = match fault(&case, &problem.config)
+            .map_or_else(|| intake.screen(&case), |fault| bail!(fault))
+        {
+            Ok(Screened::New(case)) => {
+                plan.cases.push(case);
+                continue;
+            }
+            Ok(Screened::Known(_)) => "the problem has that input".to_owned(),
+            Err(error) => error.to_string(),
+        };
+        plan.leave_out(format!("case {}", case.name), &reason);
     }
     if !plan.cases.is_empty() {
         let names = (2..).map(|number| format!("{ADDED_CASES}-{number}"));
         let mut folders = [ADDED_CASES.to_owned()]
             .into_iter()
             .chain(names)
-            .map(|name| problem.cases_folder.join(name));
+            .map(|name| problem.cases_folder().join(name));
         let free = folders.find(|folder| folder.symlink_metadata().is_err()).unwrap_or_default();
         let mut draft = Draft::new(free, cancel)?;
         draft.write_cases(&plan.cases)?;

@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 
-use super::{Trial, Worker};
+use super::Trial;
 use crate::{
-    check::Input,
     model::{Verdict, words},
+    pool::Worker,
 };
 
 /// Probing stops once a run takes this share of the limit.
@@ -14,17 +14,15 @@ const ENOUGH: f64 = 0.05;
 /// Times ever longer beginnings of the input. A slow set-up gives flat times, and a hang on one
 /// query gives a jump, so only steady growth that accounts for the timeout earns the hint.
 pub fn growth_hint(trial: Trial<'_>, worker: &mut Worker) -> Result<Option<String>> {
-    let (Some(puzzle), queries) = (trial.task.puzzle(), &trial.input.queries) else {
-        return Ok(None);
-    };
-    let limit = trial.limits.time_ms;
+    let Some(queries) = trial.problem.space.split(trial.input) else { return Ok(None) };
+    let (limit, total) = (trial.limits.time_ms, queries.count());
     let mut times: Vec<(usize, f64)> = Vec::new();
-    for count in std::iter::successors(Some(1), |count| Some(count * 3))
-        .take_while(|&count| count < queries.len())
+    for count in
+        std::iter::successors(Some(1), |count| Some(count * 3)).take_while(|&count| count < total)
     {
-        let input = Input::of_queries(puzzle, queries[..count].to_vec());
-        let result = Trial { input: &input, ..trial }.attempt(worker)?;
-        let Some(time) = result.cpu_ms.filter(|_| result.verdict != Verdict::TLE) else { break };
+        let Some(input) = &queries.only(0..count) else { continue };
+        let result = Trial { input, checks_output: false, ..trial }.attempt(worker)?;
+        let (Some(time), false) = (result.cpu_ms, result.verdict == Verdict::TLE) else { break };
         times.push((count, time));
         if times.len() >= 3 && time > limit * ENOUGH {
             break;
@@ -33,16 +31,12 @@ pub fn growth_hint(trial: Trial<'_>, worker: &mut Worker) -> Result<Option<Strin
     let [.., (_, least), (_, middle), (count, most)] = times[..] else { return Ok(None) };
     let each = (most - times[0].1) / (count - 1) as f64;
     let is_steady = least < middle && middle * 1.3 < most;
-    Ok((is_steady && each * queries.len() as f64 > limit / 2.0).then(|| {
-        let cure = if puzzle.is_tabled() {
-            "; one table, built once before the first query, would cure it"
-        } else {
-            ""
-        };
+    Ok((is_steady && each * total as f64 > limit / 2.0).then(|| {
         format!(
-            "the time grows with each query, by about {} ({} in all){cure}",
+            "the time grows with each query, by about {} ({} in all){}",
             words::time(each),
-            words::counted(queries.len(), "query")
+            words::counted(total, "query"),
+            queries.cure_for_growth().map(|cure| format!("; {cure}")).unwrap_or_default()
         )
     }))
 }

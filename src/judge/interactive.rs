@@ -14,12 +14,13 @@ use std::{
 use anyhow::Result;
 use rustix::event::PollFlags;
 
-use super::{Trial, Worker, trial::Outcome, verdict};
+use super::verdict;
 use crate::{
-    build::Program,
-    check::Referee,
+    check::{self, Input, Referee},
     exec::{self, Bounds, Invocation, Overrun, Usage},
-    model::{Verdict, words},
+    model::{Finding, Limits, Verdict, words},
+    pool::Worker,
+    problem::{Problem, Solution},
 };
 
 /// A side that closes its output is usually exiting. The other is told only after this long,
@@ -130,12 +131,13 @@ impl Channel {
 }
 
 pub fn run(
-    trial: &Trial<'_>,
-    interactor: &Referee,
-    program: &Program,
+    (problem, interactor): (&Problem, &Referee),
+    (solution, limits): (&Solution, &Limits),
+    input: &Input,
     (invocation, bounds): (&Invocation, Bounds),
     worker: &mut Worker,
-) -> Result<Outcome> {
+) -> Result<(Usage, Finding)> {
+    let program = solution.start()?.0;
     let (from_solution, solution_out, interactor_in) = Channel::new(b"< ")?;
     let (to_solution, interactor_out, solution_in) = Channel::new(b"> ")?;
     let (solution_errors, interactor_errors) = (exec::memory_file()?, exec::memory_file()?);
@@ -144,7 +146,7 @@ pub fn run(
         worker.helper.ready(interactor.helper.program.guard)?,
     ];
     let scratch = launchers[1].scratch().to_owned();
-    let call = interactor.prepare(trial.input, trial.input.answer.as_ref(), &scratch)?;
+    let call = interactor.prepare(input, input.answer.as_ref(), &scratch)?;
     launchers[1].submit(
         &call,
         interactor.bounds_beside(&bounds),
@@ -212,7 +214,7 @@ pub fn run(
     }
     let ruling = ruling.unwrap_or_default();
     let was_idle = usage.overrun == Some(Overrun::Idle);
-    let mut finding = match verdict::failure(&usage, &trial.limits, program, &solution_errors)? {
+    let mut finding = match verdict::failure(&usage, limits, solution, &solution_errors)? {
         // A solution can pass a limit some time before it is stopped for it.
         Some(failure)
             if interactor_failed_first
@@ -230,11 +232,11 @@ pub fn run(
             }
             failure
         }
-        None => match &trial.task.checker {
+        None => match &problem.checker {
             Some(checker) if ruling.verdict == Verdict::AC => {
                 let output = File::open(scratch.join(Referee::OUTPUT_FILE))
                     .or_else(|_| exec::memory_file())?;
-                checker.check(trial.input, &output, false, &mut worker.helper, &worker.cancel)?
+                checker.check(input, &output, check::Options::default(), worker)?
             }
             _ => ruling,
         },
@@ -243,5 +245,5 @@ pub fn run(
         finding.detail.transcript =
             Some(words::clipped_lines(transcript.0.iter().map(Vec::as_slice)));
     }
-    Ok(Outcome { usage, finding: verdict::with_stderr(finding, &solution_errors)? })
+    Ok((usage, verdict::with_stderr(finding, &solution_errors)?))
 }

@@ -1,177 +1,340 @@
 //! `judge run`: every chosen solution on every chosen case.
 
 use std::{
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::{
-        Mutex,
+        Mutex, OnceLock,
         atomic::{AtomicBool, Ordering},
     },
 };
 
 use anyhow::{Result, bail};
 
-use super::{Entrant, Harness, Task, Trial, growth_hint};
+use super::{Suite, Trial, evidence, history::Measured, privacy};
 use crate::{
-    files, locked,
-    model::{Body, CaseResult, Event, Fingerprint, Record, Shard, Verdict},
-    workspace::{Case, CaseFilter, Solution},
+    exec::Cancelled,
+    files,
+    harness::Harness,
+    locked,
+    model::{Body, CaseResult, Event, Finding, Fingerprint, Record, Shard, Verdict, words},
+    pool::Worker,
+    problem::Solution,
+    workspace::{Case, CaseFilter, Source, Spec},
 };
 
 /// Right answers are kept for the replay viewer from this many of a problem's cases.
 const REPLAYED_CASES: usize = 32;
+/// Further runs explain the first failure of so many solutions. A class's get none.
+const MOST_EXPLAINED: usize = 8;
 
 #[derive(Default)]
 pub struct Selection {
-    /// The workspace's problems if none.
-    pub problem: Option<String>,
+    pub problems: Vec<PathBuf>,
+    /// Each problem's own if there are none.
     pub solutions: Vec<PathBuf>,
     pub cases: Vec<String>,
     pub shard: Option<Shard>,
     pub fail_fast: bool,
+    /// Reuse each pass that nothing has changed.
+    pub changed: bool,
+    /// Build and fingerprint, but judge nothing.
+    pub is_dry: bool,
     /// A case to try before the others.
     pub first_case: Option<String>,
 }
 
-struct Suite {
-    task: Task,
-    cases: Vec<Case>,
-    solutions: Vec<Solution>,
-}
+pub type Opener<'a> = &'a (dyn Fn(&Path) -> Result<Spec> + Sync);
 
-struct Contender<'a> {
+/// A solution with the cases on which it is judged.
+struct Entry<'a> {
     suite: &'a Suite,
-    entrant: Entrant,
-    failure_told: AtomicBool,
+    solution: Solution,
+    has_failed: AtomicBool,
+    /// For each case, whatever order the runs end in.
+    results: Vec<OnceLock<CaseResult>>,
 }
 
-pub fn run(harness: &Harness<'_>, selection: &Selection) -> Result<Record> {
-    let mut record = harness.record(Body::Run);
-    record.shards.extend(selection.shard);
-    record.partial = !selection.cases.is_empty();
-    let outcome = gather(harness, selection, &mut record)
-        .and_then(|suites| judge_all(harness, selection, &suites, &mut record));
-    harness.conclude(record, outcome)
+pub fn run(harness: &Harness<'_>, selection: &Selection, open: Opener<'_>) -> Result<Record> {
+    harness.record(Body::Run, |record| {
+        record.shards.extend(selection.shard);
+        record.partial = !selection.cases.is_empty();
+        let suites = gather(harness, selection, open, record)?;
+        let mut entries = build(harness, &suites, selection, record)?;
+        if selection.is_dry {
+            return Ok(());
+        }
+        let outcome = judge(harness, selection, &entries, record)
+            .and_then(|()| explain(harness, &mut entries));
+        entries.into_iter().for_each(|entry| entry.write_to(record));
+        outcome
+    })
 }
 
-fn gather(harness: &Harness<'_>, selection: &Selection, record: &mut Record) -> Result<Vec<Suite>> {
-    let filter = CaseFilter::new(&selection.cases)?;
-    let ids =
-        selection.problem.clone().map_or_else(|| harness.workspace.default_ids(), |id| vec![id]);
-    let mut suites = Vec::new();
-    for id in &ids {
-        let problem = harness.workspace.problem(id)?;
-        let solutions = harness.solutions(&problem, &selection.solutions)?;
-        if solutions.is_empty() {
-            let lack = format!(
-                "{id} has no solutions in {}",
-                files::shown(&problem.folder.join("solutions"))
-            );
-            if ids.len() == 1 {
-                bail!("{lack}; name one: judge run {id} FILE");
-            }
-            record.notes.push(lack);
-            continue;
+/// With several problems, one that is broken is reported while the others are judged.
+fn unless_broken<T>(
+    outcome: Result<T>,
+    selection: &Selection,
+    errors: &Mutex<Vec<String>>,
+) -> Result<Option<T>> {
+    match outcome {
+        Err(error) if selection.problems.len() > 1 && !error.is::<Cancelled>() => {
+            locked(errors).push(format!("{error:#}"));
+            Ok(None)
         }
-        let cases = problem.cases_to_judge(&filter)?;
-        if cases.is_empty() {
-            continue;
-        }
-        let mut task = harness.task(problem)?;
-        harness.validate(&task, &cases)?;
-        task.info.cases = cases.len();
-        task.info.cases_hash =
-            Fingerprint::of("cases", &cases.iter().map(|case| &case.name).collect::<Vec<_>>());
-        record.problems.push(task.info.clone());
-        suites.push(Suite { task, cases, solutions });
-    }
-    match suites.is_empty() {
-        true if filter.is_empty() => bail!("nothing to run: no problem has a solution"),
-        true => bail!(
-            "no case matches --case {}; `judge list {}` shows the cases",
-            selection.cases.join(", "),
-            selection.problem.as_deref().unwrap_or("PROBLEM")
-        ),
-        false => Ok(suites),
+        other => other.map(Some),
     }
 }
 
-fn judge_all(
+fn gather(
     harness: &Harness<'_>,
     selection: &Selection,
-    suites: &[Suite],
+    open: Opener<'_>,
     record: &mut Record,
-) -> Result<()> {
-    let solutions: Vec<_> = suites
-        .iter()
-        .flat_map(|suite| suite.solutions.iter().map(move |solution| (suite, solution)))
-        .collect();
-    let contenders = harness.map(&solutions, |cancel, &(suite, solution)| {
-        let entrant = harness.entrant(&suite.task.problem, solution, cancel)?;
-        harness.prepare(&entrant, suite.cases.len());
-        Ok(Contender { suite, entrant, failure_told: AtomicBool::new(false) })
-    })?;
-    record.solutions.extend(contenders.iter().map(|contender| contender.entrant.info.clone()));
-    let is_unexpected = |contender: &Contender<'_>, result: &CaseResult| {
-        !contender.entrant.info.expected.allows(result.verdict)
+) -> Result<Vec<(Suite, Vec<Source>)>> {
+    let filter = CaseFilter::new(&selection.cases)?;
+    let (errors, notes) = (Mutex::default(), Mutex::new(Vec::new()));
+    let gather_one = |name: &Path| {
+        let spec = open(name)?;
+        let sources =
+            spec.choose_solutions(&selection.solutions, |path| harness.is_source(path))?;
+        if sources.is_empty() {
+            let lack = format!(
+                "{} has no solutions in {}",
+                spec.id,
+                files::shown(&spec.folder.join("solutions"))
+            );
+            if selection.problems.len() == 1 {
+                bail!("{lack}; name one: judge run {} FILE", spec.id);
+            }
+            locked(&notes).push(lack);
+            return Ok(None);
+        }
+        let mut suite = Suite::gather(harness, spec, &filter)?;
+        if selection.shard.is_some() || selection.is_dry {
+            suite.problem.info.cases_hash = suite.fingerprint()?;
+        }
+        Ok((!suite.cases.is_empty()).then_some((suite, sources)))
     };
+    let suites = harness
+        .pool
+        .map(&selection.problems, |_, name| unless_broken(gather_one(name), selection, &errors))?;
+    let mut suites: Vec<_> = suites.into_iter().flatten().flatten().collect();
 
-    // Each result has its place, whatever order the runs end in.
-    let mut results: Vec<Option<CaseResult>> = Vec::new();
-    let mut jobs = Vec::new();
-    let mut refused = false;
-    for (number, contender) in contenders.iter().enumerate() {
-        if let Some(result) = contender.entrant.compile_error() {
-            refused |= is_unexpected(contender, &result);
-            results.push(Some(result));
-            continue;
-        }
-        // The offset spreads a problem's one heavy case over the shards.
-        for index in (0..contender.suite.cases.len())
-            .filter(|index| selection.shard.is_none_or(|shard| shard.holds(index + number)))
+    let checked = suites.iter().filter(|(suite, _)| suite.problem.validity().is_some());
+    let cases: Vec<_> =
+        checked.flat_map(|(suite, _)| suite.cases.iter().map(move |case| (suite, case))).collect();
+    let broken = Mutex::new(Vec::new());
+    harness.pool.map(&cases, |worker, &(suite, case)| {
+        let id = &suite.problem.info.id;
+        if !locked(&broken).contains(id)
+            && unless_broken(suite.validate_case(case, worker), selection, &errors)?.is_none()
         {
-            jobs.push((results.len(), contender, index));
-            results.push(None);
-        }
-    }
-    if refused && selection.fail_fast {
-        jobs.clear();
-    }
-    if let Some(first) = &selection.first_case {
-        jobs.sort_by_key(|&(_, contender, index)| contender.suite.cases[index].name != *first);
-    }
-    (harness.listener)(Event::Stage { unit: "runs", done: 0, total: Some(jobs.len() as u64) });
-    let results = Mutex::new(results);
-    let outcome = harness.for_each(jobs.len(), |worker, job| {
-        let (place, contender, index) = jobs[job];
-        let (task, case) = (&contender.suite.task, &contender.suite.cases[index]);
-        let input = task.load(case)?;
-        let trial = Trial {
-            case: Some(&case.name),
-            with_replay: index < REPLAYED_CASES,
-            ..Trial::new(task, &contender.entrant, &input)
-        };
-        let result = harness.judge(trial, worker)?;
-        (harness.listener)(Event::Advanced(1));
-        let is_news = is_unexpected(contender, &result)
-            && !contender.failure_told.swap(true, Ordering::Relaxed);
-        if is_news {
-            (harness.listener)(Event::Failed(&result));
-        }
-        let timed_out = result.verdict == Verdict::TLE;
-        locked(&results)[place] = Some(result);
-        if is_news && timed_out {
-            let hint = growth_hint(trial, worker)?;
-            locked(&results)[place]
-                .iter_mut()
-                .for_each(|result| result.hint = hint.clone().or(result.hint.take()));
-        }
-        if is_news && selection.fail_fast {
-            worker.cancel.cancel();
+            locked(&broken).push(id.clone());
         }
         Ok(())
+    })?;
+    suites.retain(|(suite, _)| !locked(&broken).contains(&suite.problem.info.id));
+
+    for (found, all) in [(errors, &mut record.errors), (notes, &mut record.notes)] {
+        locked(&found).sort_by(|first, second| words::natural(first, second));
+        all.append(&mut locked(&found));
+    }
+    for (suite, _) in &suites {
+        record.problems.push(suite.problem.info.clone());
+        record.notes.extend_from_slice(&suite.notes);
+    }
+    match (&suites[..], &selection.problems[..]) {
+        ([], _) if !record.errors.is_empty() => bail!(record.errors.join("\n")),
+        ([], _) if filter.is_empty() => bail!("nothing to run: no problem has a solution"),
+        ([], problems) => bail!(
+            "no case matches --case {}; `judge list {}` shows the cases",
+            selection.cases.join(", "),
+            if let [only] = problems { only.display().to_string() } else { "PROBLEM".into() }
+        ),
+        _ => Ok(suites),
+    }
+}
+
+fn build<'a>(
+    harness: &Harness<'_>,
+    suites: &'a [(Suite, Vec<Source>)],
+    selection: &Selection,
+    record: &mut Record,
+) -> Result<Vec<Entry<'a>>> {
+    let sources = suites
+        .iter()
+        .flat_map(|(suite, sources)| sources.iter().map(move |source| (suite, source)));
+    let errors = Mutex::default();
+    let entries = harness.pool.map(&Vec::from_iter(sources), |worker, &(suite, source)| {
+        let built = Solution::build(harness, &suite.problem, source, &worker.cancel);
+        Ok(unless_broken(built, selection, &errors)?.map(|solution| Entry {
+            suite,
+            solution,
+            has_failed: AtomicBool::new(false),
+            results: vec![OnceLock::new(); suite.cases.len()],
+        }))
+    })?;
+    record.errors.append(&mut locked(&errors));
+    let mut entries: Vec<Entry<'_>> = entries.into_iter().flatten().collect();
+    record.solutions.extend(entries.iter().map(|entry| entry.solution.info.clone()));
+    let mut solutions: Vec<_> = entries.iter_mut().map(|entry| &mut entry.solution).collect();
+    privacy::confine(
+        harness,
+        &Vec::from_iter(suites.iter().map(|(suite, _)| suite)),
+        &mut solutions,
+    )?;
+    Ok(entries)
+}
+
+fn judge(
+    harness: &Harness<'_>,
+    selection: &Selection,
+    entries: &[Entry<'_>],
+    record: &mut Record,
+) -> Result<()> {
+    // A shard's runs must not depend on the order in which the solutions were named.
+    let mut names: Vec<_> = entries.iter().map(Entry::name).collect();
+    names.sort_unstable();
+    let mut jobs = Vec::new();
+    for entry in entries.iter().filter(|entry| entry.solution.program.is_some()) {
+        // The offset spreads a problem's one heavy case over the shards.
+        let offset = names.partition_point(|name| *name < entry.name());
+        let is_chosen =
+            |index: &usize| selection.shard.is_none_or(|shard| shard.holds(index + offset));
+        jobs.extend((0..entry.suite.cases.len()).filter(is_chosen).map(|index| (entry, index)));
+    }
+    let is_refused = |entry: &Entry<'_>| {
+        entry.solution.program.is_none() && !entry.solution.info.expected.allows(Verdict::CE)
+    };
+    let count = if selection.fail_fast && entries.iter().any(is_refused) { 0 } else { jobs.len() };
+    if let Some(first) = &selection.first_case {
+        jobs.sort_by_key(|&(entry, index)| entry.suite.cases[index].name != *first);
+    }
+    (harness.listener)(Event::Stage { unit: "runs", done: 0, total: Some(count as u64) });
+    let outcome = harness.pool.for_each(count, |worker, job| {
+        let (entry, index) = jobs[job];
+        let result = entry.judge(index, selection, worker)?;
+        (harness.listener)(Event::Advanced(1));
+        if entry.is_unexpected(&result) && !entry.has_failed.swap(true, Ordering::Relaxed) {
+            (harness.listener)(Event::Failed(&result));
+            if selection.fail_fast {
+                worker.cancel.cancel();
+            }
+        }
+        entry.results[index].get_or_init(|| result);
+        Ok(())
     });
-    let results = std::mem::take(&mut *locked(&results));
-    record.partial |= results.iter().any(Option::is_none);
-    record.results = results.into_iter().flatten().collect();
+    record.partial |= jobs.iter().any(|&(entry, index)| entry.results[index].get().is_none());
     outcome
+}
+
+/// Looks further into each solution's first failure, which is the one that reports show in full.
+fn explain(harness: &Harness<'_>, entries: &mut [Entry<'_>]) -> Result<()> {
+    let failed = entries.iter_mut().filter(|entry| {
+        entry.has_failed.load(Ordering::Relaxed) && entry.solution.source.person.is_none()
+    });
+    let failed: Vec<_> = failed.take(MOST_EXPLAINED).map(Mutex::new).collect();
+    harness.pool.for_each(failed.len(), |worker, place| {
+        let Entry { suite, solution, results, .. } = &mut **locked(&failed[place]);
+        let mut seen = Vec::new();
+        for (case, result) in suite
+            .cases
+            .iter()
+            .zip(&mut *results)
+            .filter_map(|(case, result)| Some((case, result.get_mut()?)))
+        {
+            if !solution.info.expected.allows(result.verdict) && !seen.contains(&result.verdict) {
+                seen.push(result.verdict);
+                let input = suite.problem.load(case)?;
+                evidence::explain(
+                    harness,
+                    Trial::new(&suite.problem, solution, &input),
+                    result,
+                    worker,
+                )?;
+            }
+        }
+        let judged = results
+            .iter_mut()
+            .enumerate()
+            .filter_map(|(index, result)| Some((index, result.get_mut()?)));
+        let load = |index: usize| suite.problem.load(&suite.cases[index]);
+        suite
+            .problem
+            .checker
+            .as_ref()
+            .map_or(Ok(()), |checker| checker.hint_over_cases(judged.collect(), load))
+    })
+}
+
+impl Entry<'_> {
+    fn name(&self) -> (&str, &str) {
+        (&self.solution.info.problem, &self.solution.info.name)
+    }
+
+    fn is_unexpected(&self, result: &CaseResult) -> bool {
+        !self.solution.info.expected.allows(result.verdict)
+    }
+
+    /// Of all that decides the result on a case. Also gives the answer's hash.
+    fn key(&self, case: &Case) -> Result<(Fingerprint, Option<Fingerprint>)> {
+        let (info, (input, answer)) = (&self.solution.info, self.suite.hashes(case)?);
+        let parts = [&info.program_hash, &self.suite.problem.info.hash, &input];
+        Ok((
+            Fingerprint::joined("run", &parts, &(&answer, &case.name, info.limits, &info.site)),
+            answer,
+        ))
+    }
+
+    fn judge(
+        &self,
+        index: usize,
+        selection: &Selection,
+        worker: &mut Worker,
+    ) -> Result<CaseResult> {
+        let (Suite { problem, cases, history, .. }, info) = (self.suite, &self.solution.info);
+        let case = &cases[index];
+        let (key, answer_hash) = self.key(case)?;
+        if selection.changed
+            && let Some(pass) = history.pass(&key)
+        {
+            let row =
+                CaseResult::new(&info.problem, &info.name, Some(&case.name), Finding::default());
+            return Ok(pass.reused(CaseResult { answer_hash, ..row }));
+        }
+        let input = problem.load(case)?;
+        let trial = Trial {
+            with_replay: index < REPLAYED_CASES,
+            with_stderr: cases.len() == 1,
+            ..Trial::new(problem, &self.solution, &input)
+        };
+        let mut result = CaseResult { answer_hash, ..trial.judge(worker)? };
+        if result.verdict != Verdict::AC {
+            evidence::add_input(&input, &mut result)?;
+        }
+        // A case that was saved during the run may not be the one that passed.
+        let is_pass = result.verdict == Verdict::AC && self.key(case)?.0 == key;
+        history.note(key, is_pass.then(|| Measured::of(&result)));
+        Ok(result)
+    }
+
+    /// A clean run on an input without an answer is no pass, so it gets a note and no row.
+    fn write_to(self, record: &mut Record) {
+        record.results.extend(self.solution.compile_error());
+        for (case, result) in self.suite.cases.iter().zip(self.results) {
+            let Some(result) = result.into_inner() else { continue };
+            if result.verdict == Verdict::AC && self.suite.is_unanswered(case) {
+                record.partial = true;
+                let note = format!(
+                    "{} has no answer, so it was tried only for crashes and limits",
+                    case.shown()
+                );
+                if !record.notes.contains(&note) {
+                    record.notes.push(note);
+                }
+            } else {
+                record.results.push(result);
+            }
+        }
+    }
 }

@@ -1,146 +1,179 @@
 //! One solution on one input.
 
-use std::sync::atomic::Ordering;
+use std::{fs::File, io::Seek};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 
-use super::{Entrant, Harness, Task, Worker, interactive, verdict};
+use super::{excerpt::excerpt, interactive, verdict};
 use crate::{
-    check::Input,
-    exec::Usage,
-    model::{CaseResult, Finding, Limits, Verdict, milliseconds},
+    check::{self, Input},
+    exec::{self, Captured, Usage},
+    model::{CaseResult, Finding, Fingerprint, Limits, Verdict, milliseconds, words},
+    pool::{Pace, Worker},
+    problem::{Fed, Feed, Problem, Solution},
 };
 
-/// Beside other runs, a solution may go this far past its time before it is stopped. One that
-/// ends in between is borderline.
-const BORDERLINE: f64 = 1.2;
+/// The most of a stderr that is kept where all of it is asked for, or searched for a crash.
+const WHOLE_STDERR_BYTES: u64 = 64 << 10;
+const CRASH_REPORT_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {
-    pub task: &'a Task,
-    pub entrant: &'a Entrant,
+    pub problem: &'a Problem,
+    pub solution: &'a Solution,
     pub input: &'a Input,
-    pub case: Option<&'a str>,
     pub limits: Limits,
+    /// Otherwise only crashes and limits count.
+    pub checks_output: bool,
     /// Keep moves to show even if they are right.
     pub with_replay: bool,
+    /// Keep the start of the output, or all of stderr, even if the run passes.
+    pub with_output: bool,
+    pub with_stderr: bool,
     /// The time limit was cut for a probe, so there is no spare time for idling either.
     pub is_hurried: bool,
 }
 
-pub(super) struct Outcome {
-    pub usage: Usage,
-    pub finding: Finding,
-}
-
 impl<'a> Trial<'a> {
-    pub fn new(task: &'a Task, entrant: &'a Entrant, input: &'a Input) -> Self {
+    pub fn new(problem: &'a Problem, solution: &'a Solution, input: &'a Input) -> Self {
         Self {
-            task,
-            entrant,
+            problem,
+            solution,
             input,
-            case: None,
-            limits: entrant.info.limits,
+            limits: solution.info.limits,
+            checks_output: input.answer.is_some() || !problem.spec.config.needs_answers(),
             with_replay: false,
+            with_output: false,
+            with_stderr: false,
             is_hurried: false,
         }
     }
 
     pub fn hurried(self, time_ms: f64) -> Self {
         let is_hurried = time_ms < self.limits.time_ms;
-        Self {
-            limits: Limits { time_ms: time_ms.min(self.limits.time_ms), ..self.limits },
-            is_hurried,
-            ..self
+        let limits = Limits { time_ms: time_ms.min(self.limits.time_ms), ..self.limits };
+        Self { limits, is_hurried, ..self }
+    }
+
+    /// Runs once, for a caller that takes no failure as a verdict.
+    pub fn attempt(&self, worker: &mut Worker) -> Result<CaseResult> {
+        let (result, _) = match worker.gate.clone() {
+            Some(gate) => gate.shared(|| self.run(worker, 1.0)).0?,
+            None => self.run(worker, 1.0)?,
+        };
+        Ok(result)
+    }
+
+    /// The verdict that counts. A failure stands only if a fresh process shows it, and a timeout
+    /// only if other runs were not to blame.
+    pub fn judge(&self, worker: &mut Worker) -> Result<CaseResult> {
+        let gate = worker.gate.clone();
+        let mut run = |patience| {
+            let (mut result, mut usage) = self.run(worker, patience)?;
+            if usage.parked && result.verdict != Verdict::AC {
+                (result, usage) = worker.fresh(|worker| self.run(worker, patience))?;
+            }
+            let pace = match result.verdict {
+                Verdict::TLE if usage.overrun.is_none() => Pace::Borderline,
+                // A checker or an interactor can time out too.
+                Verdict::TLE | Verdict::JE => Pace::Stopped,
+                _ => Pace::InTime,
+            };
+            Ok((result, pace))
+        };
+        match gate {
+            Some(gate) => gate.fairly(&self.solution.known_slow, run),
+            None => Ok(run(1.0)?.0),
         }
     }
 
-    /// Runs once, whatever else is running: for probes, whose timeouts are not verdicts.
-    pub fn attempt(&self, worker: &mut Worker) -> Result<CaseResult> {
-        self.run(worker, 1.0).map(|(result, _)| result)
-    }
-
-    /// Also says whether the solution had to be stopped.
-    fn run(&self, worker: &mut Worker, patience: f64) -> Result<(CaseResult, bool)> {
-        let program = self
-            .entrant
-            .program
-            .as_ref()
-            .map_err(|_| anyhow!("{} is not built", self.entrant.info.name))?;
-        let invocation = program.invocation(&self.limits)?;
+    /// The solution is stopped at `patience` times its time limit.
+    fn run(&self, worker: &mut Worker, patience: f64) -> Result<(CaseResult, Usage)> {
+        let (program, invocation) = self.solution.start()?;
         let mut bounds = program.bounds(&self.limits);
         bounds.cpu = bounds.cpu.mul_f64(patience);
         if self.is_hurried {
             bounds.idle = bounds.cpu;
         }
-        let launcher = worker.solution.ready(program.guard)?;
-        let stdin = launcher.blank_file()?;
-        let input_hash = self.input.copy_to(&stdin)?;
-        let Outcome { usage, finding } = match &self.task.interactor {
-            Some(interactor) => {
-                interactive::run(self, interactor, program, (&invocation, bounds), worker)?
+        let call = (&*invocation, bounds);
+        let (usage, finding, input_hash) = match &self.problem.feed {
+            Feed::Interactor(interactor) => {
+                let (judges, judged) =
+                    ((self.problem, &**interactor), (self.solution, &self.limits));
+                let (usage, finding) = interactive::run(judges, judged, self.input, call, worker)?;
+                (usage, finding, Fingerprint::of_bytes(&self.input.text.read()?))
             }
-            None => {
-                let run = launcher.capture(&invocation, bounds, &stdin, &worker.cancel)?;
-                let finding =
-                    match verdict::failure(&run.usage, &self.limits, program, &run.stderr)? {
-                        Some(failure) => failure,
-                        None => {
-                            let checker =
-                                self.task.checker.as_ref().context("the problem has no checker")?;
-                            let finding = checker.check(
-                                self.input,
-                                &run.stdout,
-                                self.with_replay,
-                                &mut worker.helper,
-                                &worker.cancel,
-                            )?;
-                            verdict::with_stderr(finding, &run.stderr)?
-                        }
-                    };
-                launcher.recycle([stdin, run.stdout, run.stderr])?;
-                Outcome { usage: run.usage, finding }
+            feed => {
+                let launcher = worker.solution.ready(program.guard)?;
+                let fed =
+                    Fed::run(feed.files(), program, call, self.input, launcher, &worker.cancel)?;
+                let finding = self.finding(&fed, worker)?;
+                let Fed { run: Captured { usage, stdout, stderr }, stdin, input_hash, .. } = fed;
+                worker.solution.ready(program.guard)?.recycle([stdin, stdout, stderr])?;
+                (usage, finding, input_hash)
             }
         };
+        let (info, case) = (&self.solution.info, self.input.case.as_deref());
         let result = CaseResult {
             cpu_ms: Some(milliseconds(usage.cpu)),
             wall_ms: Some(milliseconds(usage.wall)),
             memory_kib: Some(usage.memory_kib),
             input_hash: Some(input_hash),
-            ..CaseResult::new(&self.task.info.id, &self.entrant.info.name, self.case, finding)
+            ..CaseResult::new(&info.problem, &info.name, case, finding)
         };
-        Ok((result, usage.overrun.is_some()))
-    }
-}
-
-impl Harness<'_> {
-    /// Runs once among the other workers, for a caller that takes no timeout as a verdict.
-    pub fn probe(&self, trial: Trial<'_>, worker: &mut Worker) -> Result<CaseResult> {
-        self.traffic.shared(|| trial.attempt(worker)).0
+        Ok((result, usage))
     }
 
-    /// The verdict that counts. Runs that share a machine slow each other down, so a timeout
-    /// among others is tried again alone, unless it is far over and the solution is known to be slow.
-    pub fn judge(&self, trial: Trial<'_>, worker: &mut Worker) -> Result<CaseResult> {
-        if !worker.has_company {
-            return trial.attempt(worker);
-        }
-        let (first, was_crowded) = self.traffic.shared(|| trial.run(worker, BORDERLINE));
-        let (result, was_stopped) = first?;
-        let proven_slow = &trial.entrant.proven_slow;
-        // A checker or an interactor can time out too.
-        let may_be_load =
-            |result: &CaseResult| matches!(result.verdict, Verdict::TLE | Verdict::JE);
-        let is_far_over = was_stopped || result.verdict == Verdict::JE;
-        let is_settled = || !was_crowded || (is_far_over && proven_slow.load(Ordering::Relaxed));
-        let settle = |result: CaseResult| {
-            proven_slow.fetch_or(may_be_load(&result), Ordering::Relaxed);
-            result
+    fn finding(&self, fed: &Fed, worker: &mut Worker) -> Result<Finding> {
+        let Captured { usage, stdout, stderr } = &fed.run;
+        let failure = verdict::failure(usage, &self.limits, self.solution, stderr)?;
+        let was_clean = failure.is_none();
+        let mut finding = match (failure, &fed.missing_file) {
+            (Some(mut failure), _) => {
+                if let Some(checker) = &self.problem.checker
+                    && (usage.overrun.is_some() || failure.verdict == Verdict::RE)
+                {
+                    failure.hint = checker.hint_for_unclean_end(self.input, stdout, &failure)?;
+                }
+                failure
+            }
+            (None, Some(name)) => {
+                Finding::failure(Verdict::WA, "no output file", format!("there is no file {name}"))
+            }
+            (None, None) if self.checks_output => self.check(stdout, worker)?,
+            (None, None) => Finding::default(),
         };
-        if !may_be_load(&result) || is_settled() {
-            return Ok(settle(result));
+        let (failed, detail) = (finding.verdict != Verdict::AC, &mut finding.detail);
+        if self.with_output
+            || (failed && was_clean && detail.diff.is_none() && detail.replay.is_none())
+        {
+            let mut stdout = stdout;
+            stdout.rewind()?;
+            detail.output = Some(excerpt(stdout, 0..usize::MAX)?);
         }
-        self.traffic
-            .alone(|| if is_settled() { Ok(result) } else { trial.attempt(worker).map(settle) })
+        if let Some(program) = &self.solution.program
+            && program.sanitized
+            && finding.verdict == Verdict::RE
+        {
+            detail.crash = program.crash_place(&exec::read_tail(stderr, CRASH_REPORT_BYTES)?);
+        }
+        if self.with_stderr && detail.crash.is_none() {
+            let text = exec::read_tail(stderr, WHOLE_STDERR_BYTES + 1)?;
+            let text = words::tail(text.trim_ascii_end(), WHOLE_STDERR_BYTES as usize);
+            detail.stderr = Some(text).filter(|text| !text.is_empty());
+        }
+        if failed {
+            finding.hint = fed.misuse.clone().or(finding.hint);
+        }
+        verdict::with_stderr(finding, stderr)
+    }
+
+    fn check(&self, output: &File, worker: &mut Worker) -> Result<Finding> {
+        let options = check::Options {
+            with_replay: self.with_replay,
+            exact_spacing: self.solution.site.as_ref().is_some_and(|site| site.exact_spacing),
+        };
+        let checker = self.problem.checker.as_ref().context("the problem has no checker")?;
+        checker.check(self.input, output, options, worker)
     }
 }

@@ -5,9 +5,9 @@ use std::fs::File;
 use anyhow::Result;
 
 use crate::{
-    build::Program,
-    exec::{self, Overrun, Usage},
+    exec::{self, Exit, Overrun, Usage},
     model::{Finding, Limits, Verdict, milliseconds, words},
+    problem::Solution,
 };
 
 const STDERR_BYTES: u64 = 16 << 10;
@@ -18,7 +18,7 @@ const SANITIZER_MARKS: [&str; 3] = ["runtime error: ", "Assertion '", "ERROR: Ad
 pub fn failure(
     usage: &Usage,
     limits: &Limits,
-    program: &Program,
+    solution: &Solution,
     stderr: &File,
 ) -> Result<Option<Finding>> {
     let (time_limit, memory_limit) =
@@ -26,15 +26,17 @@ pub fn failure(
     let cpu = || words::time(milliseconds(usage.cpu));
     let finding = if usage.memory_kib > limits.memory_kib || usage.overrun == Some(Overrun::Memory)
     {
-        Finding::failure(
-            Verdict::MLE,
-            "memory",
-            format!(
+        let message = match usage.overrun {
+            Some(Overrun::Memory) => {
+                format!("stopped at the memory limit of {}; it may need much more", memory_limit())
+            }
+            _ => format!(
                 "used {}, over the limit of {}",
                 words::memory(usage.memory_kib),
                 memory_limit()
             ),
-        )
+        };
+        Finding::failure(Verdict::MLE, "memory", message)
     } else if usage.overrun == Some(Overrun::Output) {
         Finding::failure(
             Verdict::OLE,
@@ -61,12 +63,20 @@ pub fn failure(
     } else if usage.succeeded() {
         return Ok(None);
     } else {
-        return crash(usage, limits, program, &exec::read_tail(stderr, STDERR_BYTES)?).map(Some);
+        return crash(usage, limits, solution, &exec::read_tail(stderr, STDERR_BYTES)?);
     };
     with_stderr(finding, stderr).map(Some)
 }
 
-fn crash(usage: &Usage, limits: &Limits, program: &Program, stderr: &[u8]) -> Result<Finding> {
+fn crash(
+    usage: &Usage,
+    limits: &Limits,
+    solution: &Solution,
+    stderr: &[u8],
+) -> Result<Option<Finding>> {
+    let program = solution.start()?.0;
+    let is_forgiven = matches!(usage.exit, Exit::Status(_))
+        && solution.site.as_ref().is_some_and(|site| site.ignores_exit_status);
     let holds = |text: &[u8], mark: &str| memchr::memmem::find(text, mark.as_bytes()).is_some();
     let is_report =
         |line: &&[u8]| program.sanitized && SANITIZER_MARKS.iter().any(|mark| holds(line, mark));
@@ -90,13 +100,18 @@ fn crash(usage: &Usage, limits: &Limits, program: &Program, stderr: &[u8]) -> Re
                 ),
             )
         }
-        None => Finding::failure(Verdict::RE, &usage.exit.to_string(), usage.exit.to_string()),
+        None if is_forgiven && !program.crashed(stderr)? => return Ok(None),
+        None => {
+            let meaning = program.exit_meaning(usage.exit).map(|meaning| format!(": {meaning}"));
+            let exit = usage.exit.to_string();
+            Finding::failure(Verdict::RE, &exit, exit.clone() + &meaning.unwrap_or_default())
+        }
     };
     let shown =
         Some(words::clipped_lines(report.take(STDERR_LINES))).filter(|report| !report.is_empty());
     finding.detail.stderr = Some(shown.unwrap_or_else(|| words::last_lines(stderr, STDERR_LINES)))
         .filter(|text| !text.is_empty());
-    Ok(finding)
+    Ok(Some(finding))
 }
 
 /// Adds the end of what the solution printed on stderr to a failure.

@@ -15,8 +15,8 @@ pub enum Event<'a> {
     /// A solution's first unexpected verdict, told before the rest of its cases end.
     Failed(&'a CaseResult),
     Note(&'a str),
-    /// A build has read these files of the user's.
-    Read(&'a [std::path::PathBuf]),
+    /// The terminal is needed for something else.
+    Finished,
 }
 
 pub type Listener<'a> = &'a (dyn Fn(Event<'_>) + Sync);

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::Record;
+
 /// The same on every machine and in every release of one `SCHEME`. The default stands for a
 /// fingerprint that could not be known, and matches nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -19,6 +21,14 @@ impl Fingerprint {
         let mut hasher = blake3::Hasher::new_derive_key(kind);
         serde_json::to_writer(&mut hasher, parts).expect("the parts are plain data");
         hasher.finalize().into()
+    }
+
+    /// Of other fingerprints and some more. It is unknown if one of them is.
+    pub fn joined(kind: &str, parts: &[&Self], more: &impl Serialize) -> Self {
+        match parts.iter().all(|part| part.is_known()) {
+            true => Self::of(kind, &(parts, more)),
+            false => Self::default(),
+        }
     }
 
     pub fn of_bytes(bytes: &[u8]) -> Self {
@@ -53,5 +63,22 @@ impl From<blake3::Hash> for Fingerprint {
 impl fmt::Display for Fingerprint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.0)
+    }
+}
+
+impl Record {
+    /// Of all that decides its results, whichever shard of the job it holds.
+    pub fn job_fingerprint(&self) -> Fingerprint {
+        let of_problems = self.problems.iter().map(|problem| {
+            let parts = [&problem.hash, &problem.cases_hash];
+            Fingerprint::joined("problem", &parts, &(&problem.id, &problem.groups))
+        });
+        let of_solutions = self.solutions.iter().map(|info| {
+            let more = (&info.problem, &info.name, info.limits, &info.expected, &info.site);
+            Fingerprint::joined("solution", &[&info.program_hash], &more)
+        });
+        let mut parts = Vec::from_iter(of_problems.chain(of_solutions));
+        parts.sort_unstable_by(|first, second| first.0.cmp(&second.0));
+        Fingerprint::joined("job", &Vec::from_iter(&parts), &self.command())
     }
 }

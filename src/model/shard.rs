@@ -20,6 +20,16 @@ impl Shard {
     pub fn holds(self, index: usize) -> bool {
         index % self.count == self.number - 1
     }
+
+    /// How many of so many it holds.
+    pub fn share_of(self, total: usize) -> usize {
+        (total + self.count - self.number) / self.count
+    }
+
+    /// Among all, the index of the one that has this index in the shard.
+    pub fn place(self, index: usize) -> usize {
+        index * self.count + self.number - 1
+    }
 }
 
 impl FromStr for Shard {

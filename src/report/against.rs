@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::model::{Bench, Change, Record, words};
+use crate::model::{Bench, CaseResult, Change, Fingerprint, Record, words};
 
 /// Separate runs drift more than interleaved ones, so the intervals must be this far apart.
 const LEAST_SLOWDOWN: f64 = 1.10;
@@ -17,11 +17,17 @@ pub fn compare(mut record: Record, earlier: &Record) -> Record {
             machine.processor, machine.cores, machine.system
         ));
     }
+    // Hashes of another scheme differ whatever they stand for.
+    let is_comparable = record.fingerprint_scheme == earlier.fingerprint_scheme;
+    let differ = |before: &Fingerprint, now: &Fingerprint| is_comparable && before.differs(now);
+    if !is_comparable {
+        notes.push("the earlier results come from another version of judge, so a change of a source or a checker cannot be told".into());
+    }
     for problem in &record.problems {
         let before = earlier.problems.iter().find(|before| before.id == problem.id);
-        if before
-            .is_some_and(|before| before.hash != problem.hash || before.limits != problem.limits)
-        {
+        if before.is_some_and(|before| {
+            differ(&before.hash, &problem.hash) || before.limits != problem.limits
+        }) {
             notes.push(format!("the checker or the limits of {} have changed", problem.id));
         }
     }
@@ -36,10 +42,16 @@ pub fn compare(mut record: Record, earlier: &Record) -> Record {
                         solution.name, before.compiler
                     )
                 }));
-                notes.extend(
-                    (before.source_hash != solution.source_hash)
-                        .then(|| format!("the source of {} has changed", solution.name)),
-                );
+                if differ(&before.source_hash, &solution.source_hash) {
+                    notes.push(format!("the source of {} has changed", solution.name));
+                } else if differ(&before.program_hash, &solution.program_hash)
+                    && before.compiler == solution.compiler
+                {
+                    notes.push(format!(
+                        "the flags or the libraries of {} have changed",
+                        solution.name
+                    ));
+                }
             }
             None => notes.push(format!(
                 "the earlier results do not have {} on {}",
@@ -61,15 +73,13 @@ pub fn compare(mut record: Record, earlier: &Record) -> Record {
                 "so a change in time is shown, but is not counted as a slowdown".to_owned()
             }),
         );
-        changes.extend(
-            time_changes(&problem.id, now, before, is_fair, &mut unlike)
-                .into_iter()
-                .filter(|_| same_problem),
-        );
+        if same_problem {
+            changes.extend(time_changes(&problem.id, now, before, is_fair, &mut unlike));
+        }
     }
     notes.extend((unlike.other_input > 0).then(|| {
         format!(
-            "{} not compared: the input has changed",
+            "{} not compared: the input has changed, or its answer has",
             words::counted(unlike.other_input, "result")
         )
     }));
@@ -85,6 +95,14 @@ pub fn compare(mut record: Record, earlier: &Record) -> Record {
 struct Unlike {
     new: usize,
     other_input: usize,
+}
+
+fn has_other_answer(before: &CaseResult, now: &CaseResult) -> bool {
+    before
+        .answer_hash
+        .as_ref()
+        .zip(now.answer_hash.as_ref())
+        .is_some_and(|(before, now)| before != now)
 }
 
 fn verdict_changes(record: &Record, earlier: &Record, unlike: &mut Unlike) -> Vec<Change> {
@@ -108,7 +126,10 @@ fn verdict_changes(record: &Record, earlier: &Record, unlike: &mut Unlike) -> Ve
                 .get(&(&result.problem, &result.solution, &None))
                 .map(|before| before.verdict);
             let verdict_before = match same_case {
-                Some(before) if before.input_hash != result.input_hash => {
+                Some(before)
+                    if before.input_hash != result.input_hash
+                        || has_other_answer(before, result) =>
+                {
                     unlike.other_input += 1;
                     continue;
                 }

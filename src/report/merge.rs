@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
-use crate::model::{Command, Record, Verdict, words::natural};
+use crate::model::{Command, Fingerprint, Record, Verdict, words::natural};
 
 /// Each record comes with the name of its file.
 pub fn merge(mut records: Vec<(String, Record)>) -> Result<Record> {
@@ -39,6 +39,7 @@ pub fn merge(mut records: Vec<(String, Record)>) -> Result<Record> {
     if is_joined {
         put_in_order(&mut whole);
     }
+    require_every_run(&whole)?;
     whole.is_merged = true;
     Ok(whole.settled())
 }
@@ -57,40 +58,94 @@ fn agree(whole: &Record, part: &Record) -> Result<()> {
     let split = |record: &Record| record.shards.first().map(|shard| shard.count);
     ensure!(split(whole) == split(part), "they are split into different numbers of shards");
     let is_one_job = split(whole).is_some() || whole.hunt().is_some();
+    let is_comparable = whole.fingerprint_scheme == part.fingerprint_scheme;
     ensure!(
-        split(whole).is_none() || whole.version == part.version,
-        "their shards come from different versions of judge"
+        is_comparable || !is_one_job,
+        "they come from versions of judge whose hashes cannot be compared"
     );
+    // Shards must be known to be alike. The first release had no way to say that it did not know.
+    let needs_proof = split(whole).is_some() && whole.fingerprint_scheme > 0;
+    let require = |ours: &Fingerprint, theirs: &Fingerprint, what: String, verb: &str| {
+        ensure!(!(is_comparable && ours.differs(theirs)), "{what} {verb}");
+        ensure!(
+            !needs_proof || ours.matches(theirs),
+            "it cannot be known that {what} stayed the same, since a program loads files as it runs; judge it without --shard"
+        );
+        Ok(())
+    };
+    let problems: HashMap<_, _> = whole.problems.iter().map(|ours| (&ours.id, ours)).collect();
     for theirs in &part.problems {
-        match whole.problems.iter().find(|ours| ours.id == theirs.id) {
-            Some(ours) if ours.hash != theirs.hash || ours.limits != theirs.limits => {
-                bail!("the checker or the limits of {} differ", ours.id)
-            }
-            Some(ours) if is_one_job && ours.cases_hash != theirs.cases_hash => {
-                bail!("the cases of {} differ", ours.id)
-            }
-            None if is_one_job => bail!("only one of them is about {}", theirs.id),
-            _ => {}
+        let id = &theirs.id;
+        let Some(ours) = problems.get(id) else {
+            ensure!(!is_one_job, "only one of them is about {id}");
+            continue;
+        };
+        let rules = format!("the checker or the limits of {id}");
+        ensure!(ours.limits == theirs.limits, "{rules} differ");
+        ensure!(ours.groups == theirs.groups, "the groups of {id} differ");
+        require(&ours.hash, &theirs.hash, rules, "differ")?;
+        if is_one_job {
+            let what = if whole.hunt().is_some() { "inputs or the reference" } else { "cases" };
+            require(&ours.cases_hash, &theirs.cases_hash, format!("the {what} of {id}"), "differ")?;
         }
     }
-    let sources: HashMap<_, _> = whole
-        .solutions
-        .iter()
-        .map(|ours| ((&ours.problem, &ours.name), &ours.source_hash))
-        .collect();
+    let solutions: HashMap<_, _> =
+        whole.solutions.iter().map(|ours| ((&ours.problem, &ours.name), ours)).collect();
     for theirs in &part.solutions {
-        match sources.get(&(&theirs.problem, &theirs.name)) {
-            Some(&ours) if *ours != theirs.source_hash => {
-                bail!("the source of {} differs", theirs.name)
-            }
-            None if is_one_job => bail!("only one of them judges {}", theirs.name),
-            _ => {}
-        }
+        let name = &theirs.name;
+        let Some(ours) = solutions.get(&(&theirs.problem, name)) else {
+            ensure!(!is_one_job, "only one of them judges {name}");
+            continue;
+        };
+        ensure!(
+            !(is_comparable && ours.source_hash.differs(&theirs.source_hash)),
+            "the source of {name} differs"
+        );
+        let build = format!("the build of {name} (its compiler, flags or libraries)");
+        require(&ours.program_hash, &theirs.program_hash, build, "differs")?;
+        ensure!(
+            (ours.limits, &ours.expected, &ours.site)
+                == (theirs.limits, &theirs.expected, &theirs.site),
+            "the limits, the site or the expected verdict of {name} differ"
+        );
     }
     ensure!(
         !is_one_job || part.interrupted || whole.solutions.len() == part.solutions.len(),
         "they judge different solutions"
     );
+    Ok(())
+}
+
+/// With every shard there, each solution has each case, unless a failure ended its runs early.
+fn require_every_run(whole: &Record) -> Result<()> {
+    if whole.command() != Command::Run
+        || whole.shards.is_empty()
+        || whole.interrupted
+        || !whole.missing_shards().is_empty()
+    {
+        return Ok(());
+    }
+    let tallies = whole.tallies();
+    if whole.partial && tallies.iter().any(|tally| tally.unexpected().next().is_some()) {
+        return Ok(());
+    }
+    let counts: HashMap<_, _> =
+        whole.problems.iter().map(|problem| (&*problem.id, problem.cases)).collect();
+    for tally in tallies
+        .iter()
+        .filter(|tally| tally.results.iter().all(|result| result.verdict != Verdict::CE))
+    {
+        let judged: HashSet<_> =
+            tally.results.iter().filter_map(|result| result.case.as_ref()).collect();
+        let wanted = counts.get(tally.problem).copied().unwrap_or_default();
+        ensure!(
+            judged.len() >= wanted,
+            "the shards hold only {} of the {wanted} cases of {} on {}, so they were not cut from one job; run them again",
+            judged.len(),
+            tally.solution,
+            tally.problem
+        );
+    }
     Ok(())
 }
 
@@ -103,6 +158,7 @@ fn absorb(whole: &mut Record, part: Record, is_repeat: bool) {
         whole.notes.push("these results come from more than one kind of machine".into());
     }
     whole.notes.extend(part.notes);
+    whole.errors.extend(part.errors);
     let problems: HashSet<String> = whole.problems.iter().map(|ours| ours.id.clone()).collect();
     whole
         .problems
@@ -117,7 +173,12 @@ fn absorb(whole: &mut Record, part: Record, is_repeat: bool) {
     whole.results.extend(part.results);
     if let (Some(ours), Some(theirs)) = (whole.hunt_mut(), hunt) {
         ours.checked = ours.checked.saturating_add(if is_repeat { 0 } else { theirs.checked });
-        ours.counterexample = ours.counterexample.take().or(theirs.counterexample);
+        ours.answers_unchecked |= theirs.answers_unchecked;
+        for found in theirs.counterexamples() {
+            if ours.counterexample_of(&found.solution).is_none() {
+                ours.add(found.clone());
+            }
+        }
     }
     if let Some(changes) = part.changes {
         whole.changes.get_or_insert_default().extend(changes);
@@ -128,8 +189,10 @@ fn put_in_order(record: &mut Record) {
     record.shards.sort_by_key(|shard| shard.number);
     record.problems.sort_by(|first, second| natural(&first.id, &second.id));
     record.solutions.sort_by(|first, second| natural(&first.problem, &second.problem));
-    let mut seen = HashSet::new();
-    record.notes.retain(|note| seen.insert(note.clone()));
+    for lines in [&mut record.notes, &mut record.errors] {
+        let mut seen = HashSet::new();
+        lines.retain(|line| seen.insert(line.clone()));
+    }
     if record.command() != Command::Run {
         return;
     }

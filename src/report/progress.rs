@@ -72,7 +72,7 @@ impl Progress {
                     None => format!("{{spinner}} {{human_pos}} {unit} in {{elapsed}} {{wide_msg}}"),
                 });
             }
-            Event::Read(_) => {}
+            Event::Finished => self.bar.finish_and_clear(),
             Event::Advanced(count) => {
                 self.bar.inc(count);
                 self.catch_up();

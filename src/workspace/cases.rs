@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use globset::{Glob, GlobSet, GlobSetBuilder};
 use walkdir::WalkDir;
 
-use super::{Problem, bundled, natural};
+use super::{bundled, layouts::Found, natural};
 use crate::files::{self, Content, LARGEST_CASE};
 
 /// Old contest data has capitals, and Notepad adds `.txt`. An earlier ending is preferred.
@@ -166,43 +166,43 @@ pub fn cases_in(folder: &Path, filter: &CaseFilter) -> Result<Vec<Case>> {
     Ok(cases)
 }
 
-impl Problem {
-    /// In natural order. A workspace's case hides a bundled one of the same name.
-    pub fn cases(&self, filter: &CaseFilter) -> Result<Vec<Case>> {
-        let mut cases = cases_in(&self.cases_folder, filter)?;
-        if self.is_bundled {
-            let mut pairing = Pairing::default();
-            for (path, bytes) in bundled::files_in(&bundled::CASES, Path::new(&self.id)) {
-                pairing.offer(path.strip_prefix(&self.id)?, filter, || {
-                    Ok(Content::Bytes(bytes.into()))
-                })?;
-            }
-            cases.extend(pairing.into_cases());
-            cases.sort_by(|first, second| natural(&first.name, &second.name));
-            cases.dedup_by(|later, earlier| later.name == earlier.name);
+/// The cases in a workspace's folder and, with a bundled problem's id, those of that problem
+/// which they do not hide.
+pub fn of_problem(
+    folder: &Path,
+    bundled_id: Option<&String>,
+    filter: &CaseFilter,
+) -> Result<Found> {
+    let mut cases = cases_in(folder, filter)?;
+    if let Some(id) = bundled_id {
+        let mut pairing = Pairing::default();
+        for (path, bytes) in bundled::files_in(&bundled::CASES, Path::new(id)) {
+            pairing.offer(path.strip_prefix(id)?, filter, || Ok(Content::Bytes(bytes.into())))?;
         }
-        Ok(cases)
+        cases.extend(pairing.into_cases());
+        cases.sort_by(|first, second| natural(&first.name, &second.name));
+        cases.dedup_by(|later, earlier| later.name == earlier.name);
     }
+    Ok(Found { cases, ..Found::default() })
+}
 
-    /// The cases to judge: at least one, each with the answer that the checker needs.
-    pub fn cases_to_judge(&self, filter: &CaseFilter) -> Result<Vec<Case>> {
-        let cases = self.cases(filter)?;
-        if cases.is_empty() && filter.is_empty() {
-            bail!(
-                "{} has no cases; put .in files in {}, or use `judge add {0}`",
-                self.id,
-                files::shown(&self.cases_folder)
-            );
-        }
-        if let Some(case) =
-            cases.iter().find(|case| case.answer.is_none() && self.config.needs_answers())
-        {
-            bail!(
-                "{} has no answer: the checker needs {}.ans or .out beside it",
-                case.shown(),
-                case.name
-            );
-        }
-        Ok(cases)
+/// Whether a file of a case with this path, less its ending, is there.
+pub fn is_taken(stem: &Path) -> bool {
+    let mut endings = INPUT_ENDINGS.iter().chain(&ANSWER_ENDINGS);
+    endings.any(|ending| stem.with_added_extension(&ending[1..]).symlink_metadata().is_ok())
+}
+
+pub fn check_name(name: &str) -> Result<()> {
+    let is_plain = |part: &str| {
+        !part.is_empty()
+            && !part.starts_with('.')
+            && !part.contains(char::is_control)
+            && !part.contains('\\')
+    };
+    if !name.split('/').all(is_plain) {
+        bail!(
+            "`{name}` cannot name a case: use a relative path, no part of which starts with a dot"
+        );
     }
+    Ok(())
 }

@@ -4,7 +4,9 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::Files;
 use crate::{
+    format::Format,
     model::{Limits, Verdict},
     puzzle::{Definition, Puzzle},
     yaml::{self, OneOrMore, Size, Time},
@@ -14,13 +16,17 @@ use crate::{
 #[serde(deny_unknown_fields)]
 pub struct Config {
     pub title: Option<String>,
-    time_limit: Option<Time>,
-    memory_limit: Option<Size>,
+    pub time_limit: Option<Time>,
+    pub memory_limit: Option<Size>,
     output_limit: Option<Size>,
     pub checker: Option<CheckerConfig>,
     pub interactor: Option<Outside>,
     /// For an outside checker or interactor, after the arguments of its convention.
     pub checker_flags: Option<Vec<String>>,
+    pub site: Option<String>,
+    pub files: Option<Files>,
+    pub input: Option<InputFormat>,
+    /// A program, and any arguments.
     pub generator: Option<String>,
     pub validator: Option<String>,
     pub reference: Option<String>,
@@ -30,7 +36,7 @@ pub struct Config {
     pub languages: Option<BTreeMap<String, LanguageConfig>>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum CheckerConfig {
     Lines,
@@ -82,22 +88,28 @@ impl<'de> Deserialize<'de> for Tolerance {
 }
 
 #[derive(Clone)]
-pub struct ReplayConfig {
-    definition: Box<Definition>,
-    pub puzzle: Arc<Puzzle>,
-}
+pub struct ReplayConfig(pub Arc<Puzzle>);
 
 impl<'de> Deserialize<'de> for ReplayConfig {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         yaml::checked(deserializer, |definition: Box<Definition>| {
-            Ok(Self { puzzle: Arc::new(definition.compile()?), definition })
+            Ok(Self(definition.compile()?.into()))
         })
     }
 }
 
-impl std::fmt::Debug for ReplayConfig {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.definition.fmt(f)
+#[derive(Clone)]
+pub struct InputFormat(pub Arc<Format>);
+
+impl InputFormat {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        Ok(Self(Arc::new(Format::parse(text)?)))
+    }
+}
+
+impl<'de> Deserialize<'de> for InputFormat {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        yaml::scalar(deserializer, Self::parse)
     }
 }
 
@@ -120,7 +132,7 @@ impl Config {
 
     pub fn puzzle(&self) -> Option<&Arc<Puzzle>> {
         match &self.checker {
-            Some(CheckerConfig::Replay(replay)) => Some(&replay.puzzle),
+            Some(CheckerConfig::Replay(replay)) => Some(&replay.0),
             _ => None,
         }
     }
@@ -136,16 +148,29 @@ impl Config {
         }
     }
 
-    /// The paths of the programs that serve the problem and are not solutions.
-    pub fn helpers(&self) -> impl Iterator<Item = &String> {
-        let checker = match &self.checker {
-            Some(CheckerConfig::Testlib(path) | CheckerConfig::Kattis(path)) => Some(path),
-            _ => None,
-        };
+    /// The programs that judge or validate, each with its key.
+    pub fn referees(&self) -> impl Iterator<Item = (&'static str, &String)> {
         let interactor =
             self.interactor.as_ref().map(|(Outside::Testlib(path) | Outside::Kattis(path))| path);
-        [checker, interactor, self.generator.as_ref(), self.validator.as_ref()]
+        let checker = self.checker.as_ref().and_then(CheckerConfig::program);
+        [("checker", checker), ("interactor", interactor), ("validator", self.validator.as_ref())]
             .into_iter()
-            .flatten()
+            .filter_map(|(key, path)| Some((key, path?)))
+    }
+}
+
+impl CheckerConfig {
+    pub fn program_mut(&mut self) -> Option<&mut String> {
+        match self {
+            Self::Testlib(path) | Self::Kattis(path) => Some(path),
+            _ => None,
+        }
+    }
+
+    pub fn program(&self) -> Option<&String> {
+        match self {
+            Self::Testlib(path) | Self::Kattis(path) => Some(path),
+            _ => None,
+        }
     }
 }

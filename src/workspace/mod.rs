@@ -7,10 +7,12 @@ pub mod class;
 mod config;
 pub mod layouts;
 pub mod listing;
+mod loose;
+mod named_files;
 mod pairing;
-mod problem;
 mod roles;
-mod store;
+mod sources;
+mod spec;
 
 use std::{
     fs,
@@ -19,16 +21,16 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 
-pub use cases::{Case, CaseFilter, answers_beside, cases_in};
-pub use config::{CheckerConfig, Comparison, Config, LanguageConfig, Outside, Tolerance};
-pub use problem::{Location, Problem, Solution};
-pub use store::{Stored, check_name};
-
-use crate::{
-    files::{self, Content},
-    model::words::natural,
-    yaml,
+pub use cases::{Case, CaseFilter, answers_beside, cases_in, check_name, is_taken};
+pub use config::{
+    CheckerConfig, Comparison, Config, InputFormat, LanguageConfig, Outside, Tolerance,
 };
+pub use named_files::Files;
+pub use sources::Source;
+use spec::CaseStore;
+pub use spec::{Location, Spec};
+
+use crate::model::words::natural;
 
 pub const CONFIG_FILE: &str = "problem.yaml";
 /// The one folder in `problems/` that is not a problem.
@@ -72,32 +74,34 @@ impl Workspace {
         )
     }
 
-    pub fn problem(&self, id: &str) -> Result<Problem> {
-        // A shell's completion turns an id into `problems/id/`.
-        let id = id.trim_end_matches('/');
-        let id = id.strip_prefix("problems/").or(id.strip_prefix("cases/")).unwrap_or(id);
-        let (folder, cases_folder) = (self.problem_folder(id), self.cases_folder(id));
-        let own = [CONFIG_FILE, "problem.yml", "problem.yaml.txt"].map(|name| folder.join(name));
-        let own = own.into_iter().find(|path| path.symlink_metadata().is_ok());
-        let is_bundled = own.is_none() && bundled::config(id).is_some();
-        if check_id(id).is_err() || !(is_bundled || folder.is_dir() || cases_folder.is_dir()) {
+    /// The ids that a pattern matches: among the workspace's own, or else the bundled ones.
+    pub fn matching(&self, pattern: &str) -> Result<Vec<String>> {
+        let glob = globset::Glob::new(plain_id(pattern))?.compile_matcher();
+        let own = [self.folders_in("problems"), self.folders_in("cases")].concat();
+        let mut choices = [own, bundled::ids().collect()].into_iter().map(|mut ids| {
+            ids.retain(|id| glob.is_match(id));
+            in_order(ids)
+        });
+        choices
+            .find(|ids| !ids.is_empty())
+            .with_context(|| format!("no problem matches `{pattern}`; `judge list` shows them"))
+    }
+
+    pub fn has(&self, id: &str) -> bool {
+        let id = plain_id(id);
+        check_id(id).is_ok()
+            && (self.problem_folder(id).is_dir()
+                || self.cases_folder(id).is_dir()
+                || bundled::config(id).is_some())
+    }
+
+    pub fn problem(&self, id: &str) -> Result<Spec> {
+        let id = plain_id(id);
+        if !self.has(id) {
             return Err(self.unknown(id));
         }
-        let config_name = files::shown(own.as_ref().unwrap_or(&folder.join(CONFIG_FILE)));
-        let text =
-            own.map(Content::File).or_else(|| bundled::config(id)).unwrap_or(Vec::new().into());
-        let config = yaml::read(&text, &config_name)?;
-        let problem = Problem {
-            id: id.to_owned(),
-            config,
-            folder,
-            cases_folder,
-            is_bundled,
-            config_name,
-            text,
-        };
-        problem.check_config()?;
-        Ok(problem)
+        let (folder, cases) = (self.problem_folder(id), CaseStore::Folder(self.cases_folder(id)));
+        Spec::read(id, folder.clone(), config_file(&folder), cases, true)
     }
 
     fn unknown(&self, id: &str) -> anyhow::Error {
@@ -122,6 +126,17 @@ impl Workspace {
             .filter_map(|entry| entry.file_name().into_string().ok());
         names.filter(|name| check_id(name).is_ok()).collect()
     }
+}
+
+/// A shell's completion turns an id into `problems/id/`.
+fn plain_id(typed: &str) -> &str {
+    let id = typed.trim_end_matches('/');
+    id.strip_prefix("problems/").or(id.strip_prefix("cases/")).unwrap_or(id)
+}
+
+fn config_file(folder: &Path) -> Option<PathBuf> {
+    let files = [CONFIG_FILE, "problem.yml", "problem.yaml.txt"].map(|name| folder.join(name));
+    files.into_iter().find(|path| path.symlink_metadata().is_ok())
 }
 
 pub fn check_id(id: &str) -> Result<()> {

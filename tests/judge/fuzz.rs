@@ -6,7 +6,11 @@ use cantor_judge::{
     files::Content,
     puzzle::{Puzzle, Recipe},
     random::Random,
-    report::{self, html, json, junit, markdown, terminal},
+    report::{
+        self, csv, html, json, junit, markdown,
+        page::Screen,
+        terminal::{self, Verbosity},
+    },
     workspace::{Config, bundled},
     yaml,
 };
@@ -175,8 +179,13 @@ fn saved_results_are_refused_or_rendered() {
         let merged =
             report::merge(vec![("a".into(), record.clone()), ("b".into(), original.clone())]);
         for record in merged.into_iter().chain([report::compare(original, &record), record]) {
-            assert!(terminal::render(&record, true).len() < 1 << 20);
-            for write in [json::write, junit::write, html::write, markdown::write] {
+            assert!(
+                terminal::lay_out(&record, Verbosity::Verbose, Screen { columns: 40, rows: 24 })
+                    .body
+                    .len()
+                    < 1 << 20
+            );
+            for write in [json::write, junit::write, html::write, markdown::write, csv::write] {
                 write(&record, &mut std::io::sink()).unwrap();
             }
             rendered += 1;

@@ -195,7 +195,7 @@ fn the_shard_script_retries_a_killed_shard_and_resumes() {
         assert_eq!(folder.read("calls").matches("--shard").count(), 5);
     }
     folder.write("my dir/it's {}.c", "int main(){}");
-    sharded().exits(2).says("another command or source");
+    sharded().exits(1).says("WA");
 }
 
 const GENERATOR: &str = "import random, sys\nrandom.seed(int(sys.argv[1]))\nprint(*(random.randint(1, 50) for _ in range(random.randint(5, 9))), sep='\\n')";

@@ -56,13 +56,6 @@ struct Report<'a> {
     depth: Depth,
 }
 
-/// As a pipe gets it.
-pub fn render(record: &Record, is_verbose: bool) -> String {
-    let verbosity = if is_verbose { Verbosity::Verbose } else { Verbosity::Normal };
-    let Rendered { body, ending } = lay_out(record, verbosity, Screen::ENDLESS);
-    body + &ending
-}
-
 pub fn lay_out(record: &Record, verbosity: Verbosity, screen: Screen) -> Rendered {
     let sections = &section::sections(record);
     let outcome = outcome(record, sections);

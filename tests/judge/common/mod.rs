@@ -121,7 +121,11 @@ impl Folder {
     /// Any program, set up to run here with its output captured.
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.dir.path()).envs(self.variables.iter().cloned());
+        command
+            .current_dir(self.dir.path())
+            .env_remove("COLUMNS")
+            .env_remove("LINES")
+            .envs(self.variables.iter().cloned());
         command
             .env_remove("CLICOLOR_FORCE")
             .stdin(Stdio::null())

@@ -1,8 +1,10 @@
 //! The workers: threads that each own their launchers.
 
+mod gate;
+
 use std::{
     sync::{
-        Mutex,
+        Arc, Mutex,
         atomic::{AtomicUsize, Ordering},
     },
     thread,
@@ -10,37 +12,68 @@ use std::{
 
 use anyhow::Result;
 
-use super::Harness;
+pub use gate::{Gate, Pace};
+
 use crate::{
     exec::{Cancel, Cancelled, Guard, Slot},
     locked,
 };
 
 pub struct Worker {
-    pub(super) solution: Slot,
+    pub solution: Slot,
     /// For checkers and other helpers, whose files a solution must not see.
     pub helper: Slot,
     /// Stops this worker and those that share its job.
     pub cancel: Cancel,
-    /// Other workers may be running solutions at the same time.
-    pub(super) has_company: bool,
+    /// Shared with the workers that run at the same time, if there are any.
+    pub gate: Option<Arc<Gate>>,
+    parks: bool,
 }
 
 impl Worker {
-    /// With its launcher started already, so that it loads while the workspace is being read.
-    pub(super) fn warmed_up(cancel: &Cancel) -> Result<Self> {
-        let mut solution = Slot::default();
-        solution.ready(Guard::Full)?;
-        Ok(Self { solution, helper: Slot::default(), cancel: cancel.clone(), has_company: false })
+    /// Whether programs are forked from parked ones where that is safe, or always started fresh.
+    pub fn set_parking(&mut self, parks: bool) {
+        self.parks = parks;
+        self.solution.set_parking(parks);
+        self.helper.set_parking(parks);
+    }
+
+    /// Does some work with fresh processes only.
+    pub fn fresh<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let parks = self.parks;
+        self.set_parking(false);
+        let result = work(self);
+        self.set_parking(parks);
+        result
     }
 }
 
-impl Harness<'_> {
-    /// A worker for the calling thread alone.
+pub struct Pool {
+    jobs: usize,
+    pub cancel: Cancel,
+    idle: Mutex<Vec<(Slot, Slot)>>,
+}
+
+impl Pool {
+    pub fn new(jobs: usize, cancel: Cancel) -> Self {
+        Self { jobs, cancel, idle: Mutex::default() }
+    }
+
+    /// Starts a launcher now, so that it loads while the workspace is being read.
+    pub fn warm_up(&self) -> Result<()> {
+        let mut solution = Slot::default();
+        solution.ready(Guard::Full)?;
+        locked(&self.idle).push((solution, Slot::default()));
+        Ok(())
+    }
+
+    /// A worker for the calling thread alone. It starts fresh processes.
     pub fn worker(&self) -> Worker {
-        let idle = locked(&self.idle_workers).pop();
-        let (solution, helper) = idle.map(|idle| (idle.solution, idle.helper)).unwrap_or_default();
-        Worker { solution, helper, cancel: self.cancel.clone(), has_company: false }
+        let (solution, helper) = locked(&self.idle).pop().unwrap_or_default();
+        let mut worker =
+            Worker { solution, helper, cancel: self.cancel.clone(), gate: None, parks: false };
+        worker.set_parking(false);
+        worker
     }
 
     /// Runs `work` on up to `most` workers at once. A worker may end the job for all with its
@@ -50,14 +83,14 @@ impl Harness<'_> {
         most: usize,
         work: impl Fn(&mut Worker) -> Result<()> + Sync,
     ) -> Result<()> {
-        let count = self.settings.jobs.min(most).max(1);
+        let count = self.jobs.min(most).max(1);
         let job = self.cancel.child()?;
+        let gate = (count > 1).then(Arc::default);
         let first_error = Mutex::new(None);
         let serve = || {
-            let mut worker =
-                Worker { cancel: job.clone(), has_company: count > 1, ..self.worker() };
+            let mut worker = Worker { cancel: job.clone(), gate: gate.clone(), ..self.worker() };
             match work(&mut worker) {
-                Ok(()) => locked(&self.idle_workers).push(worker),
+                Ok(()) => locked(&self.idle).push((worker.solution, worker.helper)),
                 Err(error) if error.is::<Cancelled>() => {}
                 Err(error) => {
                     locked(&first_error).get_or_insert(error);
@@ -66,7 +99,8 @@ impl Harness<'_> {
             }
         };
         thread::scope(|scope| {
-            (1..count).for_each(|_| _ = scope.spawn(serve));
+            // Where the system allows no more threads, fewer do the work.
+            (1..count).for_each(|_| _ = thread::Builder::new().spawn_scoped(scope, serve));
             serve();
         });
         match locked(&first_error).take() {
@@ -94,17 +128,23 @@ impl Harness<'_> {
         })
     }
 
-    pub fn map<T: Sync, U: Send>(
+    pub fn map<'a, T: Sync, U: Send>(
         &self,
-        items: &[T],
-        work: impl Fn(&Cancel, &T) -> Result<U> + Sync,
+        items: &'a [T],
+        work: impl Fn(&mut Worker, &'a T) -> Result<U> + Sync,
     ) -> Result<Vec<U>> {
         let results = Mutex::new(items.iter().map(|_| None).collect::<Vec<_>>());
         self.for_each(items.len(), |worker, index| {
-            let result = work(&worker.cancel, &items[index])?;
+            let result = work(worker, &items[index])?;
             locked(&results)[index] = Some(result);
             Ok(())
         })?;
         Ok(locked(&results).drain(..).flatten().collect())
     }
+}
+
+pub fn cores() -> usize {
+    static CORES: std::sync::LazyLock<usize> =
+        std::sync::LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
+    *CORES
 }

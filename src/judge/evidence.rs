@@ -1,0 +1,154 @@
+//! Answers the next question after a failure: on which part of the input, and at which line.
+//! It makes further runs, but changes neither the verdict nor the times.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::{
+    Trial,
+    excerpt::{MOST_LINES, excerpt},
+    growth_hint,
+};
+use crate::{
+    check::Input,
+    harness::Harness,
+    model::{CaseResult, Diff, Verdict},
+    pool::Worker,
+    problem::{Feed, Solution},
+    space::{Declared, Origin, Queries, Space},
+};
+
+/// The search for the failing test gives up after this long.
+const NARROWING_TIME: Duration = Duration::from_secs(2);
+const LARGEST_GUESSED_INPUT: u64 = 4 << 20;
+
+/// Adds the start of the input, unless a replay shows the board.
+pub fn add_input(input: &Input, result: &mut CaseResult) -> Result<()> {
+    let detail = result.detail.get_or_insert_default();
+    if detail.replay.is_none() {
+        detail.input = Some(excerpt(input.text.open()?, 0..usize::MAX)?);
+    }
+    Ok(())
+}
+
+pub fn explain(
+    harness: &Harness<'_>,
+    trial: Trial<'_>,
+    result: &mut CaseResult,
+    worker: &mut Worker,
+) -> Result<()> {
+    if result.verdict == Verdict::TLE && result.hint.is_none() {
+        result.hint = growth_hint(trial, worker)?;
+    }
+    add_crash_line(harness, trial, result, worker)?;
+    add_failing_test(harness, trial, result, worker)
+}
+
+/// Runs a crash again in a checking build, for the languages that have one.
+pub fn add_crash_line(
+    harness: &Harness<'_>,
+    trial: Trial<'_>,
+    result: &mut CaseResult,
+    worker: &mut Worker,
+) -> Result<()> {
+    let Trial { problem, solution, input, .. } = trial;
+    let language = harness.builder.languages.named(&solution.info.language);
+    if result.verdict != Verdict::RE
+        || harness.settings.sanitize
+        || !language.is_ok_and(|language| language.sanitize.is_some())
+    {
+        return Ok(());
+    }
+    let checking =
+        Solution::build_with(harness, problem, &solution.source, &worker.cancel, |options| {
+            options.sanitize = true
+        })?;
+    if checking.program.is_some() {
+        let trial = Trial { checks_output: false, ..Trial::new(problem, &checking, input) };
+        let again = worker.fresh(|worker| trial.attempt(worker))?;
+        result.detail.get_or_insert_default().crash = again.detail.and_then(|detail| detail.crash);
+    }
+    Ok(())
+}
+
+/// Narrows an input of many tests to the one that fails.
+fn add_failing_test(
+    harness: &Harness<'_>,
+    trial: Trial<'_>,
+    result: &mut CaseResult,
+    worker: &mut Worker,
+) -> Result<()> {
+    let Trial { problem, input, .. } = trial;
+    let Some(shown) = result.detail.as_ref().and_then(|detail| detail.input.as_ref()) else {
+        return Ok(());
+    };
+    if !matches!(result.verdict, Verdict::WA | Verdict::RE)
+        || matches!(problem.feed, Feed::Interactor(_))
+    {
+        return Ok(());
+    }
+    // A wrong guess costs only the choice of the lines that are shown.
+    let needs_guess = problem.space.origin() == Origin::Unknown
+        && shown.total_lines > MOST_LINES
+        && input.text.size() <= LARGEST_GUESSED_INPUT;
+    let guess = if needs_guess { Declared::guessed(&[input.text.read()?]).ok() } else { None };
+    let space = guess.as_ref().map_or(&*problem.space, |guess| guess as &dyn Space);
+    let Some(tests) = space.split(input).filter(|tests| tests.count() > 1) else { return Ok(()) };
+
+    let wrong_line =
+        result.detail.as_ref().and_then(|detail| detail.diff.as_ref()).map(first_wrong_line);
+    let needs_answers = result.verdict == Verdict::WA && wrong_line.is_none();
+    let reference = if needs_answers { problem.reference(harness)? } else { None };
+    if needs_answers && reference.is_none() && input.answer.is_some() {
+        return Ok(());
+    }
+    let index = first_failing(&*tests, |mut input| {
+        if let Some(reference) = &reference {
+            let Ok((answer, _)) = reference.try_answer(&input, trial.limits.time_ms, worker)?
+            else {
+                return Ok(None);
+            };
+            input.answer = Some(answer);
+        }
+        let probe =
+            Trial { input: &input, checks_output: needs_answers, with_output: true, ..trial };
+        let again = probe.attempt(worker)?;
+        let printed =
+            again.detail.and_then(|detail| detail.output).map_or(0, |output| output.total_lines);
+        Ok(Some(wrong_line.map_or(again.verdict == result.verdict, |line| printed >= line)))
+    })?;
+    if let Some(index) = index {
+        let place = format!("test {} of {}", index + 1, tests.count());
+        result.message = result.message.take().map(|message| format!("{place}: {message}"));
+        result.query = Some(index + 1);
+        result.detail.get_or_insert_default().input =
+            Some(excerpt(input.text.open()?, tests.lines(index))?);
+    }
+    Ok(())
+}
+
+/// The last test of the shortest beginning that reaches the failure. None if that cannot be told.
+fn first_failing(
+    tests: &dyn Queries,
+    mut reaches: impl FnMut(Input) -> Result<Option<bool>>,
+) -> Result<Option<usize>> {
+    let (begun, mut passing, mut failing) = (Instant::now(), 0, tests.count() + 1);
+    while failing - passing > 1 {
+        let middle = (passing + failing) / 2;
+        let input = if begun.elapsed() < NARROWING_TIME { tests.only(0..middle) } else { None };
+        match input.map(&mut reaches).transpose()?.flatten() {
+            Some(true) => failing = middle,
+            Some(false) => passing = middle,
+            None => return Ok(None),
+        }
+    }
+    Ok((passing < tests.count()).then_some(passing))
+}
+
+/// In the output, from 1.
+fn first_wrong_line(diff: &Diff) -> usize {
+    let pairs = diff.expected.iter().zip(&diff.actual);
+    diff.first_lines[1]
+        + pairs.take_while(|(right, found)| right.trim_end() == found.trim_end()).count()
+}

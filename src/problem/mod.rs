@@ -1,0 +1,194 @@
+//! A problem, resolved once for a command: its limits, how a solution is fed, what judges it and
+//! what its inputs are. It is the same whether it comes from a workspace or from loose files.
+
+mod feed;
+mod helpers;
+mod intake;
+mod reference;
+mod solution;
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail};
+
+pub use feed::{Fed, Feed};
+pub use intake::{Intake, Screened, Stored};
+pub use reference::{Reference, Unanswered};
+pub use solution::Solution;
+
+use crate::{
+    build::Site,
+    check::{Checker, Input},
+    harness::Harness,
+    model::{Fingerprint, ProblemInfo},
+    pool::Worker,
+    space::{self, Declared, Generated, Origin, Space},
+    workspace::{Case, CaseFilter, InputFormat, Spec},
+};
+use helpers::{Referees, Validators};
+
+/// A format is guessed from no more of the cases than this, the smallest first.
+const MOST_EXAMPLE_BYTES: u64 = 4 << 20;
+
+pub struct Problem {
+    pub spec: Spec,
+    pub info: ProblemInfo,
+    pub site: Option<Site>,
+    pub feed: Feed,
+    /// None where an interactor alone decides.
+    pub checker: Option<Checker>,
+    /// In which the stored cases lie.
+    pub space: Arc<dyn Space>,
+    validators: Validators,
+}
+
+/// The command line's say in where new inputs come from.
+#[derive(Default)]
+pub struct Supply {
+    pub format: Option<InputFormat>,
+    /// A program and its arguments.
+    pub generator: Option<String>,
+}
+
+impl Problem {
+    pub fn resolve(harness: &Harness<'_>, spec: Spec) -> Result<Self> {
+        let (config, builder, settings) = (&spec.config, &harness.builder, &harness.settings);
+        for name in config.languages.iter().flat_map(|languages| languages.keys()) {
+            builder
+                .languages
+                .named(name)
+                .map_err(|error| spec.mistake(&["languages", name], error))?;
+        }
+        let site = match &config.site {
+            Some(name) => {
+                builder.sites.named(name).map_err(|error| spec.mistake(&["site"], error))?
+            }
+            None => spec.names().find_map(|name| builder.sites.implied_by(name)),
+        };
+        let Referees { checker, interactor, fingerprint } = Referees::build(harness, &spec)?;
+        let feed = match (interactor, &config.files) {
+            (Some(_), Some(_)) => {
+                return Err(spec.mistake(&["files"], "an interactive problem cannot use files"));
+            }
+            (Some(interactor), None) => Feed::Interactor(Box::new(interactor)),
+            (None, Some(files)) => Feed::Files(files.clone()),
+            (None, None) => Feed::Stdio,
+        };
+        let rules = site.map(|site| (site.ignores_exit_status, site.exact_spacing));
+        let info = ProblemInfo {
+            id: spec.id.clone(),
+            title: config.title.clone(),
+            limits: config.limits().overridden(settings.time_limit, settings.memory_limit),
+            hash: Fingerprint::joined("problem", &[&fingerprint], &(&config.files, rules)),
+            puzzle: config.puzzle().map(|puzzle| puzzle.view()),
+            ..ProblemInfo::default()
+        };
+        Ok(Self {
+            info,
+            site: site.cloned(),
+            feed,
+            checker,
+            space: space::of_cases(config),
+            validators: Validators::build(harness, &spec)?,
+            spec,
+        })
+    }
+
+    /// What a hunt counts.
+    pub fn units(&self) -> &'static str {
+        if self.info.puzzle.is_some() { "queries" } else { "inputs" }
+    }
+
+    pub fn load(&self, case: &Case) -> Result<Input> {
+        space::load(&*self.space, case)
+    }
+
+    /// Refuses a case that is not valid input, before any solution is blamed for it.
+    pub fn validated(&self, case: &Case, worker: &mut Worker) -> Result<Input> {
+        let input = self.load(case)?;
+        match self.objection(&input, worker)? {
+            Some(objection) => bail!("{} is not a valid case: {objection}", case.shown()),
+            None => Ok(input),
+        }
+    }
+
+    /// Of all that can refuse a case; none if nothing can.
+    pub fn validity(&self) -> Option<Fingerprint> {
+        (self.has_validator() || self.space.origin() != Origin::Unknown).then(|| {
+            let parts = [&self.space.fingerprint(), &self.validators.fingerprint()];
+            Fingerprint::joined("validity", &parts, &())
+        })
+    }
+
+    pub fn has_validator(&self) -> bool {
+        !self.validators.is_empty()
+    }
+
+    /// Why a validator program rejects the input, if one does.
+    pub fn objection(&self, input: &Input, worker: &mut Worker) -> Result<Option<String>> {
+        self.validators.objection(input, worker)
+    }
+
+    /// Where new inputs come from: a generator, a format or a puzzle. The command line outranks
+    /// `problem.yaml`. With none of those, nothing is known of the space.
+    pub fn supply(&self, harness: &Harness<'_>, supply: &Supply) -> Result<Arc<dyn Space>> {
+        let (known, generator): (Arc<dyn Space>, _) = match (&supply.format, &supply.generator) {
+            (Some(_), _) if self.info.puzzle.is_some() => {
+                bail!(
+                    "{} is a puzzle and makes its own inputs, so it takes no --input",
+                    self.info.id
+                )
+            }
+            (Some(format), named) => (Arc::new(Declared::new(format.0.clone())), named.as_ref()),
+            (None, named) => {
+                (self.space.clone(), named.as_ref().or(self.spec.config.generator.as_ref()))
+            }
+        };
+        let Some(command) = generator else { return Ok(known) };
+        let (path, arguments) = self.spec.command(command);
+        let generator = helpers::generator(harness, &self.spec, &path)?;
+        Ok(Arc::new(Generated::new(generator, arguments, known)))
+    }
+
+    /// The same, or where nothing is known, a guess from the cases.
+    pub fn supply_or_guess(
+        &self,
+        harness: &Harness<'_>,
+        supply: &Supply,
+    ) -> Result<Arc<dyn Space>> {
+        let space = self.supply(harness, supply)?;
+        if space.origin() != Origin::Unknown {
+            return Ok(space);
+        }
+        let mut cases = self.spec.cases(&CaseFilter::default())?.cases;
+        cases.sort_by_cached_key(|case| case.input.size());
+        let mut bytes = 0;
+        let examples = cases.iter().take_while(|case| {
+            bytes += case.input.size();
+            bytes <= MOST_EXAMPLE_BYTES
+        });
+        let examples = examples.map(|case| case.input.read()).collect::<Result<Vec<_>>>()?;
+        let guess = match examples.is_empty() {
+            true => Err("there is no case to guess their format from".to_owned()),
+            false => Declared::guessed(&examples),
+        };
+        let guess = guess.map_err(|cause| anyhow!(cause)).context(
+            "inputs are needed: give --input FORMAT or --gen PROGRAM, or name a `generator` in problem.yaml",
+        )?;
+        Ok(Arc::new(guess))
+    }
+
+    /// The solution that gives answers, where the problem has one and has a use for answers.
+    pub fn reference(&self, harness: &Harness<'_>) -> Result<Option<Reference>> {
+        let config = &self.spec.config;
+        let has_use = matches!(self.checker, Some(Checker::Text(_) | Checker::Outside(_)))
+            && !matches!(self.feed, Feed::Interactor(_));
+        match &config.reference {
+            Some(path) if has_use => {
+                let helper = helpers::reference(harness, &self.spec, path, self.site.as_ref())?;
+                Ok(Some(Reference::new(helper, config.files.clone())))
+            }
+            _ => Ok(None),
+        }
+    }
+}
