@@ -50,8 +50,7 @@ pub struct Cell {
 pub struct Column {
     pub heading: String,
     pub is_number: bool,
-    /// A narrow terminal may leave it out.
-    #[serde(skip)]
+    /// A narrow terminal or a phone may leave it out.
     pub is_optional: bool,
 }
 

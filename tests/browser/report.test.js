@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 
-import { PHONE, check, click, judge, region, render, visit, write } from "./harness.js";
+import { PHONE, check, click, judge, region, render, saved, visit, write } from "./harness.js";
 
 const HOSTILE = "</script><!--<script>document.title='owned'</script><img src=x>&amp;";
 
@@ -62,7 +62,7 @@ test("a counterexample is shown with its input", () => {
 test("a complete proof says so", () => {
   const solver = new URL("../../problems/hdu1430/solutions/relabelled_table.rs", import.meta.url);
   return visit(judge("verify", "hdu1430", fileURLToPath(solver)), async (page) => {
-    assert.match(await page.locator("h1").innerText(), /^Proof complete/);
+    assert.match(await page.locator("h1").innerText(), /^relabelled_table.rs: Proof complete/);
   });
 });
 
@@ -157,10 +157,11 @@ test("hostile text anywhere in a record stays text", async () => {
 
 test("odd numbers break neither the binary nor the page", async () => {
   const magic = check("usaco-msquare", "2 6 8 4 5 7 3 1\n", "1\nB\n");
-  for (const { record } of [failing, bench, magic]) {
+  const madeUp = ["growth", "class"].map((name) => ({ record: saved(name) }));
+  for (const { record } of [failing, bench, magic, ...madeUp]) {
     for (const [whole, real] of [[0, 0], [100, -1], [2 ** 53, 1e300]]) {
       const odd = JSON.parse(JSON.stringify(record), (key, value) => {
-        if (typeof value !== "number" || key === "schema") return value;
+        if (typeof value !== "number" || /^schema$|_scheme$/.test(key)) return value;
         if (/_ms$|^ratio/.test(key)) return real;
         return /^\d+$/.test(key) ? Math.min(whole, 100) : whole;
       });

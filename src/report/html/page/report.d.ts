@@ -48,6 +48,7 @@ interface Kind {
 interface Column {
   heading: string;
   isNumber: boolean;
+  isOptional: boolean;
 }
 
 interface Table {

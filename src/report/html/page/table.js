@@ -7,8 +7,8 @@ const ROWS_AT_A_TIME = 50;
 const NAME_HEADINGS = ["name", "solution", "group"];
 
 /** @param {Column} column */
-function alignment({ isNumber }) {
-  return isNumber ? "number" : "";
+function columnClass({ isNumber, isOptional }) {
+  return `${isNumber ? "number" : ""} ${isOptional ? "optional" : ""}`;
 }
 
 /**
@@ -20,7 +20,7 @@ function alignment({ isNumber }) {
  */
 function framedTable(label, columns, bodies, names) {
   const cells = columns.map((column) => {
-    const attributes = { class: column === names ? "name" : alignment(column) };
+    const attributes = { class: column === names ? "name" : columnClass(column) };
     return html(column.heading ? "th" : "td", attributes, column.heading);
   });
   const table = html("table", {}, html("thead", {}, html("tr", {}, ...cells)));
@@ -56,7 +56,7 @@ export function plainTable(label, { columns: all, rows, omitted }) {
       const cells = row.slice(first).map(({ text, tone }, at) =>
         columns[at] === names
           ? html("th", { scope: "row", class: "name" }, ...wrappable(text))
-          : html("td", { class: `${tone} ${alignment(columns[at])}` }, text),
+          : html("td", { class: `${tone} ${columnClass(columns[at])}` }, text),
       );
       body.append(html("tr", { class: first > 0 ? "continued" : undefined }, ...cells));
     }
@@ -65,7 +65,7 @@ export function plainTable(label, { columns: all, rows, omitted }) {
   };
   footer.append(button({}, showMore, "Show more rows"));
   showMore();
-  return html("div", {}, framedTable(label, columns, [body], names), footer);
+  return html("div", { class: "plain-table" }, framedTable(label, columns, [body], names), footer);
 }
 
 /**
@@ -81,7 +81,7 @@ function solutionRow(solution, columns) {
       const attributes = { scope: "row", title: solution.compiler ?? undefined };
       return html("th", attributes, ...wrappable(cell.text), ...notes);
     }
-    const attributes = { class: `${cell.tone} ${alignment(columns[at])}`, "data-name": heading };
+    const attributes = { class: `${cell.tone} ${columnClass(columns[at])}`, "data-name": heading };
     return html("td", attributes, cell.text, meter(cell.share));
   });
   return html("tr", {}, ...cells);
