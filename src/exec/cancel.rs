@@ -52,9 +52,14 @@ impl Cancel {
         Ok(Self { flag: Arc::default(), wake: Arc::new(UnixStream::pair()?), parent })
     }
 
+    /// Thrown only by `cancel`.
+    pub fn manual() -> io::Result<Self> {
+        Self::new(None)
+    }
+
     /// Thrown by Ctrl-C or SIGTERM. A second signal ends the process.
     pub fn on_signals() -> io::Result<Self> {
-        let cancel = Self::new(None)?;
+        let cancel = Self::manual()?;
         for signal in [SIGINT, SIGTERM] {
             signal_hook::flag::register_conditional_default(signal, cancel.flag.clone())?;
             signal_hook::flag::register(signal, cancel.flag.clone())?;

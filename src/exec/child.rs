@@ -3,14 +3,13 @@
 use std::{
     ffi::{CString, c_char},
     io::{self, PipeReader, PipeWriter},
-    marker::PhantomData,
-    os::fd::{AsRawFd, BorrowedFd, OwnedFd, RawFd},
+    os::fd::{AsFd, AsRawFd, BorrowedFd, RawFd},
     ptr,
 };
 
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
-use super::{Bounds, Invocation};
+use super::request::{Bounds, Invocation};
 
 /// Debug text on stderr must not fail a solution whose output limit is small.
 const LEAST_FILE_LIMIT: u64 = 64 << 20;
@@ -21,16 +20,24 @@ pub fn file_limit(bounds: &Bounds) -> u64 {
     bounds.output_bytes.max(LEAST_FILE_LIMIT)
 }
 
+/// A system's way to start children under its guards.
+pub trait Spawner {
+    /// Starts a child that follows the plan.
+    fn spawn(&mut self, plan: &Plan) -> anyhow::Result<Pid>;
+}
+
 /// Everything is worked out beforehand, because the child may share the launcher's memory
 /// and so must not allocate.
+#[cfg_attr(not(target_os = "linux"), expect(dead_code))]
 pub struct Plan<'a> {
+    pub invocation: &'a Invocation,
+    /// The child stops at its first instruction, with the launcher as its debugger.
+    pub traced: bool,
     arguments: Vec<*const c_char>,
     environment: Vec<*const c_char>,
-    folder: *const c_char,
     stdio: [RawFd; 3],
     limits: Vec<(Resource, Rlimit)>,
     complaints: BorrowedFd<'a>,
-    borrowed: PhantomData<(&'a Invocation, &'a [OwnedFd])>,
 }
 
 /// What stays the same for all of a launcher's children.
@@ -57,7 +64,7 @@ impl Planner {
         &'a self,
         invocation: &'a Invocation,
         bounds: &Bounds,
-        stdio: &'a [OwnedFd; 3],
+        stdio: [BorrowedFd<'a>; 3],
     ) -> Plan<'a> {
         let pointers = |texts: &mut dyn Iterator<Item = &CString>| {
             texts.map(|text| text.as_ptr()).chain([ptr::null()]).collect()
@@ -66,8 +73,8 @@ impl Planner {
             invocation.environment.iter().filter(|entry| !entry.as_bytes().starts_with(b"TMPDIR="));
         // The CPU limit counts whole seconds and can fire early, so it is only a backstop.
         let mut limits = vec![
-            (Resource::Fsize, file_limit(bounds) + 1),
-            (Resource::Cpu, bounds.cpu.as_secs() + 2),
+            (Resource::Fsize, file_limit(bounds).saturating_add(1)),
+            (Resource::Cpu, bounds.cpu.as_secs().saturating_add(2)),
         ];
         if self.large_stack {
             // Above the memory limit, so that endless recursion is MLE and not a crash.
@@ -80,17 +87,20 @@ impl Planner {
             limits.push((Resource::Data, 2 * bounds.memory_bytes + SPARE_DATA));
         }
         let within_reach = |(resource, wanted): (Resource, u64)| {
-            let limit = Some(wanted.min(getrlimit(resource).maximum.unwrap_or(u64::MAX)));
-            (resource, Rlimit { current: limit, maximum: limit })
+            let ceiling = getrlimit(resource).maximum;
+            let current = Some(wanted.min(ceiling.unwrap_or(u64::MAX)));
+            // Solutions ask for an unlimited stack, and real judges let them.
+            let maximum = if resource == Resource::Stack { ceiling } else { current };
+            (resource, Rlimit { current, maximum })
         };
         Plan {
+            invocation,
+            traced: false,
             arguments: pointers(&mut invocation.arguments.iter()),
             environment: pointers(&mut inherited.chain([&self.temporary_folder])),
-            folder: invocation.folder.as_ref().map_or(ptr::null(), |folder| folder.as_ptr()),
-            stdio: stdio.each_ref().map(AsRawFd::as_raw_fd),
+            stdio: stdio.map(|file| file.as_raw_fd()),
             limits: limits.into_iter().map(within_reach).collect(),
-            complaints: std::os::fd::AsFd::as_fd(&self.complaints.1),
-            borrowed: PhantomData,
+            complaints: self.complaints.1.as_fd(),
         }
     }
 
@@ -104,7 +114,17 @@ impl Planner {
 
 impl Plan<'_> {
     /// Becomes the program. `confine` applies the platform's guards and says if it could.
-    pub fn follow(&self, confine: impl FnOnce() -> bool) -> ! {
+    ///
+    /// # Safety
+    ///
+    /// Call it only in a new child: it replaces and closes descriptors that it does not own.
+    /// `confine` must be async-signal-safe.
+    pub unsafe fn follow(&self, confine: impl FnOnce() -> bool) -> ! {
+        // macOS refuses any limit on data.
+        let limit = |&(resource, limit): &(Resource, Rlimit)| {
+            setrlimit(resource, limit).is_ok() || resource == Resource::Data
+        };
+        let folder = self.invocation.folder.as_ref();
         // SAFETY: the pointers are NUL-terminated strings, and null-terminated arrays of
         // them, that live as long as the plan. The calls are async-signal-safe, and none
         // writes to memory that the launcher uses, `errno` aside.
@@ -113,8 +133,8 @@ impl Plan<'_> {
                 && self.stdio.iter().all(|&file| libc::close(file) == 0)
                 && libc::setpgid(0, 0) == 0
                 && libc::signal(libc::SIGPIPE, libc::SIG_DFL) != libc::SIG_ERR
-                && (self.folder.is_null() || libc::chdir(self.folder) == 0)
-                && self.limits.iter().all(|&(resource, limit)| setrlimit(resource, limit).is_ok())
+                && folder.is_none_or(|folder| libc::chdir(folder.as_ptr()) == 0)
+                && self.limits.iter().all(limit)
                 && confine();
             if ready {
                 libc::execve(self.arguments[0], self.arguments.as_ptr(), self.environment.as_ptr());

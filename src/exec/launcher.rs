@@ -1,6 +1,7 @@
 //! The harness's end of a launcher.
 
 use std::{
+    borrow::Cow,
     fs::{self, File},
     io::{self, Seek, SeekFrom},
     net::Shutdown,
@@ -10,14 +11,22 @@ use std::{
     },
     path::{Path, PathBuf},
     process::{Child, Command, Stdio},
+    sync::Arc,
 };
 
 use anyhow::{Context, Result, anyhow};
-use rustix::event::PollFlags;
+use rustix::process::Pid;
 
 use super::{
-    Bounds, Cancel, Guard, Invocation, Usage, memory_file, platform, server::LAUNCHER_FLAG, wire,
+    cancel::{Cancel, Event, readable},
+    platform::{self, memory_file},
+    request::{Bounds, Guard, Invocation, SCRATCH_PREFIX, Visibility},
+    ulimit::name_low_limits,
+    usage::{Activity, Usage},
+    wire::{self, LAUNCHER_FLAG},
 };
+
+const GONE: &str = "the launcher has gone";
 
 pub struct Launcher {
     process: Child,
@@ -27,6 +36,8 @@ pub struct Launcher {
     /// The launcher cannot take another request.
     busy: bool,
     parking: bool,
+    /// That of the last request.
+    visibility: Arc<Visibility>,
     spare_files: Vec<File>,
 }
 
@@ -39,7 +50,7 @@ pub struct Captured {
 impl Launcher {
     pub fn start(guard: Guard) -> Result<Self> {
         let scratch = tempfile::Builder::new()
-            .prefix("judge-")
+            .prefix(SCRATCH_PREFIX)
             .permissions(fs::Permissions::from_mode(0o700))
             .tempdir()
             .context("cannot make a scratch folder; set TMPDIR to a folder with room")?;
@@ -51,7 +62,8 @@ impl Launcher {
             .stdin(OwnedFd::from(theirs))
             .stdout(Stdio::null())
             .spawn()
-            .context("cannot start a launcher")?;
+            .context("cannot start a launcher")
+            .map_err(name_low_limits)?;
         Ok(Self {
             process,
             socket,
@@ -59,6 +71,7 @@ impl Launcher {
             guard,
             busy: false,
             parking: false,
+            visibility: Arc::default(),
             spare_files: Vec::new(),
         })
     }
@@ -68,27 +81,55 @@ impl Launcher {
         &self.scratch
     }
 
+    /// Starts a fresh process on any three files, pipes or terminals.
     pub fn submit(
         &mut self,
         invocation: &Invocation,
         bounds: Bounds,
         stdio: [BorrowedFd<'_>; 3],
     ) -> Result<()> {
-        self.busy = true;
-        wire::send(&self.socket, &(invocation, bounds), &stdio).context("the launcher has gone")
+        self.send(invocation, bounds, stdio, false)
     }
 
-    /// Readable once the submitted program has ended.
+    fn send(
+        &mut self,
+        invocation: &Invocation,
+        bounds: Bounds,
+        stdio: [BorrowedFd<'_>; 3],
+        may_park: bool,
+    ) -> Result<()> {
+        let has_changed = self.visibility != invocation.visibility;
+        self.visibility = invocation.visibility.clone();
+        self.busy = true;
+        let request = wire::Request {
+            invocation: Cow::Borrowed(invocation),
+            bounds,
+            visibility: has_changed.then_some(Cow::Borrowed(&*invocation.visibility)),
+            may_park,
+        };
+        wire::send(&self.socket, &request, &stdio).context(GONE).map_err(name_low_limits)
+    }
+
+    /// Happens once the submitted program has ended.
+    pub fn ending(&self) -> Event<'_> {
+        readable(&self.socket)
+    }
+
     pub fn readiness(&self) -> BorrowedFd<'_> {
         self.socket.as_fd()
     }
 
+    /// What the submitted program is doing now, where the system tells.
+    pub fn activity(&self) -> Option<Activity> {
+        platform::activity_under(Pid::from_child(&self.process))
+    }
+
     pub fn wait(&mut self, cancel: &Cancel) -> Result<Usage> {
-        cancel.wait(&[(self.readiness(), PollFlags::IN)], None)?;
+        cancel.wait(&[self.ending()], None)?;
         let (reply, _): (wire::Reply, _) =
-            wire::receive(&self.socket).context("the launcher has gone")?;
+            wire::receive(&self.socket).context(GONE).map_err(name_low_limits)?;
         self.busy = false;
-        reply.map_err(|cause| anyhow!(cause))
+        reply.map_err(|cause| name_low_limits(anyhow!(cause)))
     }
 
     /// Kills the submitted program, and returns what it had used. This launcher takes no more.
@@ -106,9 +147,10 @@ impl Launcher {
     /// Takes back a run's files, which costs less than making new ones. Only where nothing of
     /// that run can be alive to write to them.
     pub fn recycle(&mut self, files: [File; 3]) -> io::Result<()> {
-        for mut file in
-            files.into_iter().filter(|_| self.guard == Guard::Full && platform::forbids_processes())
-        {
+        if !platform::forbids_processes(self.guard) {
+            return Ok(());
+        }
+        for mut file in files {
             if file.seek(SeekFrom::End(0))? > 0 {
                 file.set_len(0)?;
                 file.rewind()?;
@@ -127,7 +169,7 @@ impl Launcher {
         cancel: &Cancel,
     ) -> Result<Captured> {
         let (stdout, stderr) = (self.blank_file()?, self.blank_file()?);
-        self.submit(invocation, bounds, [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()])?;
+        self.send(invocation, bounds, [stdin, &stdout, &stderr].map(File::as_fd), self.parking)?;
         Ok(Captured { usage: self.wait(cancel)?, stdout, stderr })
     }
 }

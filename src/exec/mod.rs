@@ -9,11 +9,15 @@ mod child;
 mod launcher;
 #[cfg(target_os = "linux")]
 mod linux;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod parking;
 mod platform;
 mod portable;
 mod request;
+mod runner;
 mod server;
 mod terminal;
+mod ulimit;
 mod usage;
 mod wire;
 
@@ -25,7 +29,8 @@ pub use platform::{memory_file, missing_guards, processor_name};
 pub use request::{Bounds, Guard, Invocation, Parking};
 pub use server::serve_if_launcher;
 pub use terminal::hand_over_terminal;
-pub use usage::{Exit, Overrun, Usage};
+pub use ulimit::{allow_many_open_files, low_limits, name_low_limits};
+pub use usage::{Activity, Exit, Overrun, Usage};
 
 /// Up to `most` bytes of a captured stream, from `offset`.
 pub fn read_part(file: &File, offset: u64, most: u64) -> io::Result<Vec<u8>> {
@@ -45,17 +50,6 @@ pub fn file_of(bytes: &[u8]) -> io::Result<File> {
     Ok(file)
 }
 
-/// Every built program stays open while it is in use, and a large workspace has many.
-pub fn allow_many_open_files() {
-    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-    let limit = getrlimit(Resource::Nofile);
-    let wanted = limit.maximum.unwrap_or(u64::MAX).min(10_240);
-    if limit.current.is_some_and(|current| current < wanted) {
-        // On failure the old limit stands, which is enough for all but huge workspaces.
-        let _ = setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), ..limit });
-    }
-}
-
 /// The kernel's name and release, and the kind of processor.
 pub fn system_name() -> String {
     let system = rustix::system::uname();
@@ -67,4 +61,9 @@ pub fn system_name() -> String {
 /// Whether this user may make files in the folder.
 pub fn is_writable(folder: &std::path::Path) -> bool {
     rustix::fs::access(folder, rustix::fs::Access::WRITE_OK).is_ok()
+}
+
+/// Makes reads and writes at this end of a pipe fail instead of waiting.
+pub fn set_nonblocking(end: &impl std::os::fd::AsFd) -> io::Result<()> {
+    Ok(rustix::io::ioctl_fionbio(end, true)?)
 }

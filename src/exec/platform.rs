@@ -9,33 +9,7 @@ use std::{
 
 use rustix::process::Pid;
 
-use super::{Guard, child::Plan, portable::Portable};
-
-/// What a launcher needs from the system.
-pub trait Platform {
-    /// Starts a child that follows the plan.
-    fn spawn(&mut self, plan: &Plan) -> io::Result<Pid>;
-
-    /// Whether `sample` works. If not, resource limits have to do.
-    fn can_sample(&self) -> bool {
-        false
-    }
-
-    /// A running child's CPU time and resident bytes.
-    fn sample(&self, _child: Pid) -> (Duration, u64) {
-        (Duration::ZERO, 0)
-    }
-
-    /// How long a child has been ready to run while no core was free.
-    fn queued_time(&self, _child: Pid) -> Duration {
-        Duration::ZERO
-    }
-
-    /// The launcher's children, adopted ones included.
-    fn children(&self) -> Vec<Pid> {
-        Vec::new()
-    }
-}
+use super::{child::Spawner, portable::Portable, request::Guard, usage::Activity};
 
 /// `JUDGE_PORTABLE` selects the portable path on Linux too.
 #[cfg(target_os = "linux")]
@@ -58,9 +32,37 @@ macro_rules! prefer_linux {
 
 /// Sets up the calling process as a launcher.
 #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
-pub fn enter(guard: Guard, scratch: &Path) -> anyhow::Result<Box<dyn Platform>> {
+pub fn enter(guard: Guard, scratch: &Path) -> anyhow::Result<Box<dyn Spawner>> {
     prefer_linux!(enter(guard, scratch));
     Ok(Box::new(Portable))
+}
+
+/// A running process's CPU time and resident bytes. Without them, resource limits have to do.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+pub fn sample(process: Pid) -> Option<(Duration, u64)> {
+    prefer_linux!(sample(process));
+    None
+}
+
+/// Whether one of a process's threads is running, or waiting for a core.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+pub fn is_running(process: Pid) -> bool {
+    prefer_linux!(is_running(process));
+    false
+}
+
+/// What the processes under this one are doing, where that can be known.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+pub fn activity_under(parent: Pid) -> Option<Activity> {
+    prefer_linux!(activity_under(parent));
+    None
+}
+
+/// A process's children, adopted ones included.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+pub fn children(parent: Pid) -> Vec<Pid> {
+    prefer_linux!(children(parent));
+    Vec::new()
 }
 
 /// A nameless file that goes when it is closed.
@@ -69,9 +71,10 @@ pub fn memory_file() -> io::Result<File> {
     tempfile::tempfile()
 }
 
-/// Whether the full guard can stop a program from starting others.
-pub fn forbids_processes() -> bool {
-    prefer_linux!(forbids_processes());
+/// Whether a program under this guard cannot start others.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+pub fn forbids_processes(guard: Guard) -> bool {
+    prefer_linux!(forbids_processes(guard));
     false
 }
 
@@ -83,7 +86,9 @@ pub fn own_executable() -> io::Result<PathBuf> {
 /// What solutions can do on this system that the guards would stop elsewhere.
 pub fn missing_guards() -> Option<&'static str> {
     prefer_linux!(missing_guards());
-    Some("solutions run under limits only: nothing guards files, the network or other processes")
+    Some(
+        "solutions run under limits only: nothing guards files, answers, the network or other processes",
+    )
 }
 
 pub fn processor_name() -> Option<String> {

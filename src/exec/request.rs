@@ -11,6 +11,9 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
+/// Begins the name of every scratch folder.
+pub const SCRATCH_PREFIX: &str = "judge-scratch-";
+
 /// How much a launcher's children may do.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Guard {
@@ -25,7 +28,7 @@ pub enum Guard {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Bounds {
     pub cpu: Duration,
-    /// Time spent neither running nor waiting for a core.
+    /// Time in which no thread is running or waiting for a core.
     pub idle: Duration,
     pub memory_bytes: u64,
     pub output_bytes: u64,

@@ -1,4 +1,4 @@
-//! How a run ended, and what it used.
+//! What a run is doing, how it ended, and what it used.
 
 use std::time::Duration;
 
@@ -54,4 +54,14 @@ impl Usage {
     pub fn succeeded(&self) -> bool {
         self.exit == Exit::Status(0) && self.overrun.is_none()
     }
+}
+
+/// What a program is doing at one moment. Its busiest thread decides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Activity {
+    Asleep,
+    /// Blocked on input or output.
+    Waiting,
+    /// On a core, or ready for one.
+    Running,
 }

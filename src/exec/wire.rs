@@ -1,6 +1,7 @@
 //! The messages between the harness and a launcher: a length, a body, and open files.
 
 use std::{
+    borrow::Cow,
     io::{self, IoSlice, IoSliceMut, Read, Write},
     mem::MaybeUninit,
     os::{
@@ -13,15 +14,33 @@ use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
     SendAncillaryMessage, SendFlags,
 };
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{Bounds, Invocation, Usage};
+use super::{
+    request::{Bounds, Invocation, Visibility},
+    usage::Usage,
+};
 
 /// Sent with stdin, stdout and stderr.
-pub type Request = (Invocation, Bounds);
+#[derive(Serialize, Deserialize)]
+pub struct Request<'a> {
+    pub invocation: Cow<'a, Invocation>,
+    pub bounds: Bounds,
+    /// None if it is the same as in the last request.
+    pub visibility: Option<Cow<'a, Visibility>>,
+    /// The three files are plain ones, and the run may be a fork of a parked process.
+    pub may_park: bool,
+}
+
 pub type Reply = Result<Usage, String>;
 
+pub const LAUNCHER_FLAG: &str = "--internal-launcher";
 const HEADER: usize = size_of::<u32>();
+/// A process that is being parked must not inherit the files of the run that waits for it.
+#[cfg(target_os = "linux")]
+const RECEIVING: RecvFlags = RecvFlags::CMSG_CLOEXEC;
+#[cfg(not(target_os = "linux"))]
+const RECEIVING: RecvFlags = RecvFlags::empty();
 const FILES_SPACE: usize = rustix::cmsg_space!(ScmRights(3));
 
 pub fn send(
@@ -49,12 +68,7 @@ pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, V
     let mut space = [MaybeUninit::uninit(); FILES_SPACE];
     let mut control = RecvAncillaryBuffer::new(&mut space);
     let received = rustix::io::retry_on_intr(|| {
-        rustix::net::recvmsg(
-            socket,
-            &mut [IoSliceMut::new(&mut frame)],
-            &mut control,
-            RecvFlags::empty(),
-        )
+        rustix::net::recvmsg(socket, &mut [IoSliceMut::new(&mut frame)], &mut control, RECEIVING)
     })?
     .bytes;
     let mut files = Vec::new();

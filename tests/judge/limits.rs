@@ -101,6 +101,8 @@ fn a_failed_allocation_is_mle() {
 #[cfg(target_os = "linux")]
 #[test]
 fn memory_is_the_programs_own_however_large_the_harness_is() {
+    // No figure is below the launcher's own size, which an unoptimised build adds to.
+    const FLOOR_KIB: f64 = if cfg!(debug_assertions) { 4096.0 } else { 3072.0 };
     needs!("gcc");
     let folder = Folder::with_sum("");
     folder.write("cases/sum/1.in", "1 ".repeat(20 << 20));
@@ -121,7 +123,7 @@ fn memory_is_the_programs_own_however_large_the_harness_is() {
             .collect();
         let memory = result["memory_kib"].as_f64().unwrap();
         assert!(
-            (memory - own[0]).abs() <= 1024.0 && (memory / 1024.0 - f64::from(mib)) < 2.0,
+            memory >= own[0] - 1024.0 && memory <= (own[0] + 1024.0).max(FLOOR_KIB),
             "{result}"
         );
         assert!(result["cpu_ms"].as_f64().unwrap() >= own[1] - 0.01, "{result}");

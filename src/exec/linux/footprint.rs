@@ -4,58 +4,31 @@
 //! leaves, which is the launcher's. Most of that is code that ran once, at start-up, or that
 //! was mapped only because it lies near code that did.
 
-use std::{
-    ffi::{c_int, c_void},
-    os::fd::{AsRawFd, FromRawFd, OwnedFd},
-};
+use std::ffi::{c_int, c_void};
 
-/// From `linux/userfaultfd.h`. The structures of both requests are plain 64-bit words.
-const USER_MODE_ONLY: c_int = 1;
-const API_VERSION: u64 = 0xaa;
-const FEATURE_ASYNC_WRITE_PROTECT: u64 = 1 << 15;
-const MODE_WRITE_PROTECT: u64 = 2;
-const REQUEST_API: libc::Ioctl = libc::_IOWR::<[u64; 3]>(0xaa, 0x3f);
-const REQUEST_REGISTER: libc::Ioctl = libc::_IOWR::<[u64; 4]>(0xaa, 0);
+const PART_BYTES: usize = 64 << 10;
 
-/// Drops the loaded code and constants. For as long as the result is kept, only the pages that
-/// are used come back. Where a step fails, small programs are reported at the launcher's size.
-pub fn shrink() -> Option<OwnedFd> {
+/// Drops the loaded code and constants, so that only those in use come back. Where a step
+/// fails, small programs are reported at the launcher's size.
+pub fn shrink() {
     let mut read_only: Vec<(usize, usize)> = Vec::new();
     // SAFETY: the callback gets this pointer back, and only during the call.
     unsafe { libc::dl_iterate_phdr(Some(collect_read_only), (&raw mut read_only).cast()) };
-    let single_pages = map_single_pages(&read_only);
-    for &(address, length) in &read_only {
+    for &(start, length) in &read_only {
         // SAFETY: the range is a read-only mapping of a file, so its pages come back unchanged
-        // when they are next touched.
-        unsafe { libc::madvise(address as *mut c_void, length, libc::MADV_DONTNEED) };
+        // when they are next touched. The other advice is only about reading ahead.
+        unsafe {
+            // One touch can bring in 2 MiB, but never past the end of a mapping, and parts with
+            // different advice are different mappings.
+            for offset in (0..length).step_by(2 * PART_BYTES) {
+                let part = (start + offset) as *mut c_void;
+                libc::madvise(part, PART_BYTES.min(length - offset), libc::MADV_RANDOM);
+            }
+            libc::madvise(start as *mut c_void, length, libc::MADV_DONTNEED);
+        }
     }
     // Resets the recorded peak to the present size.
     let _ = std::fs::write("/proc/self/clear_refs", "5");
-    single_pages
-}
-
-/// One touch can map 2 MiB of the page cache at once, except in memory that a userfaultfd
-/// watches for writes. These ranges are never written, so the watch has no other effect.
-fn map_single_pages(ranges: &[(usize, usize)]) -> Option<OwnedFd> {
-    // SAFETY: the new descriptor is owned by no one else, and each request gets a live array
-    // of the size that its number states.
-    unsafe {
-        let descriptor = libc::syscall(libc::SYS_userfaultfd, libc::O_CLOEXEC | USER_MODE_ONLY);
-        let watch = (descriptor >= 0).then(|| OwnedFd::from_raw_fd(descriptor as c_int))?;
-        libc::ioctl(
-            watch.as_raw_fd(),
-            REQUEST_API,
-            &mut [API_VERSION, FEATURE_ASYNC_WRITE_PROTECT, 0],
-        );
-        for &(address, length) in ranges {
-            libc::ioctl(
-                watch.as_raw_fd(),
-                REQUEST_REGISTER,
-                &mut [address as u64, length as u64, MODE_WRITE_PROTECT, 0],
-            );
-        }
-        Some(watch)
-    }
 }
 
 unsafe extern "C" fn collect_read_only(

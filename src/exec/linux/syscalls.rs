@@ -4,6 +4,7 @@
 use std::{
     hash::{BuildHasher, RandomState},
     io,
+    sync::LazyLock,
 };
 
 use libc::*;
@@ -12,14 +13,23 @@ use super::filter::{self, Rules, Test};
 use crate::exec::request::Guard;
 
 /// A random number that the launcher passes in a spare argument. It lets the launcher's own
-/// `clone` and `ptrace` through the filter that its children inherit.
-#[derive(Clone, Copy)]
-pub struct Exemption(pub u64);
+/// `clone` and `ptrace` through the filter that its children inherit. The top bit keeps it
+/// from being an address in any process.
+pub fn exemption() -> u64 {
+    static NUMBER: LazyLock<u64> = LazyLock::new(|| RandomState::new().hash_one(0) | 1 << 63 | 1);
+    *NUMBER
+}
 
-impl Exemption {
-    /// The top bit keeps it from being an address in any process.
-    pub fn random() -> Self {
-        Self(RandomState::new().hash_one(0) | 1 << 63 | 1)
+/// Makes a request that takes no address, or whose address the kernel ignores.
+///
+/// # Safety
+///
+/// Where the request takes `data` as a pointer, it must be valid for that request.
+pub unsafe fn ptrace(request: c_long, process: pid_t, data: usize) -> io::Result<()> {
+    // SAFETY: left to the caller.
+    match unsafe { syscall(SYS_ptrace, request, process, 0usize, data, 0usize, exemption()) } {
+        -1 => Err(io::Error::last_os_error()),
+        _ => Ok(()),
     }
 }
 
@@ -135,17 +145,17 @@ pub fn is_available() -> bool {
     !CONVENTIONS.is_empty() && unsafe { prctl(PR_GET_SECCOMP) } >= 0
 }
 
-pub fn install(guard: Guard, exemption: Exemption) -> io::Result<()> {
+pub fn install(guard: Guard) -> io::Result<()> {
     if !is_available() {
         return Ok(());
     }
     let conventions = CONVENTIONS.iter().enumerate().map(|(index, convention)| {
         let mut rules = Rules::default();
         if index == 0 {
-            rules.allow(SYS_clone, &Test::equal_wide(2, exemption.0));
-            rules.allow(SYS_ptrace, &Test::equal_wide(5, exemption.0));
+            rules.allow(SYS_clone, &Test::equal_wide(2, exemption()));
+            rules.allow(SYS_ptrace, &Test::equal_wide(5, exemption()));
         } else {
-            rules.allow(convention.clone, &[Test::equal(2, exemption.0 as u32)]);
+            rules.allow(convention.clone, &[Test::equal(2, exemption() as u32)]);
         }
         convention.restrict(guard, &mut rules);
         (convention.architecture, rules)
