@@ -144,22 +144,6 @@ impl Launcher {
         self.spare_files.pop().map_or_else(memory_file, Ok)
     }
 
-    /// Takes back a run's files, which costs less than making new ones. Only where nothing of
-    /// that run can be alive to write to them.
-    pub fn recycle(&mut self, files: [File; 3]) -> io::Result<()> {
-        if !platform::forbids_processes(self.guard) {
-            return Ok(());
-        }
-        for mut file in files {
-            if file.seek(SeekFrom::End(0))? > 0 {
-                file.set_len(0)?;
-                file.rewind()?;
-            }
-            self.spare_files.push(file);
-        }
-        Ok(())
-    }
-
     /// Runs a program to its end, with its output kept in memory files.
     pub fn capture(
         &mut self,
@@ -195,7 +179,24 @@ pub struct Slot {
 impl Slot {
     /// Whether `capture` may serve a run from a fork of a parked process.
     pub fn set_parking(&mut self, parking: bool) {
-        self.parking = parking;
+        self.parking = parking && !platform::is_switched_on("JUDGE_NO_PARKING");
+    }
+
+    /// Takes back a run's files, which costs less than making new ones. Only where nothing of
+    /// that run can be alive to write to them.
+    pub fn recycle(&mut self, files: [File; 3]) -> io::Result<()> {
+        let Some(launcher) = &mut self.launcher else { return Ok(()) };
+        if !platform::forbids_processes(launcher.guard) {
+            return Ok(());
+        }
+        for mut file in files {
+            if file.seek(SeekFrom::End(0))? > 0 {
+                file.set_len(0)?;
+                file.rewind()?;
+            }
+            launcher.spare_files.push(file);
+        }
+        Ok(())
     }
 
     /// Does some work with a ready launcher. If `failed_parked` says that its result is the

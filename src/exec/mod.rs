@@ -58,11 +58,6 @@ pub fn system_name() -> String {
         .join(" ")
 }
 
-/// Whether this user may make files in the folder.
-pub fn is_writable(folder: &std::path::Path) -> bool {
-    rustix::fs::access(folder, rustix::fs::Access::WRITE_OK).is_ok()
-}
-
 /// Makes reads and writes at this end of a pipe fail instead of waiting.
 pub fn set_nonblocking(end: &impl std::os::fd::AsFd) -> io::Result<()> {
     Ok(rustix::io::ioctl_fionbio(end, true)?)

@@ -15,9 +15,12 @@ use super::{child::Spawner, portable::Portable, request::Guard, usage::Activity}
 #[cfg(target_os = "linux")]
 fn uses_linux() -> bool {
     static CHOICE: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
-    *CHOICE.get_or_init(|| {
-        std::env::var_os("JUDGE_PORTABLE").is_none_or(|value| value.is_empty() || value == "0")
-    })
+    *CHOICE.get_or_init(|| !is_switched_on("JUDGE_PORTABLE"))
+}
+
+/// Whether an environment variable is set to anything but nothing or 0.
+pub fn is_switched_on(variable: &str) -> bool {
+    std::env::var_os(variable).is_some_and(|value| !value.is_empty() && value != "0")
 }
 
 /// Returns from the caller with Linux's way of doing it, where that is in use.

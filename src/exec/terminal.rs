@@ -12,7 +12,12 @@ use std::{
 
 use anyhow::Result;
 
-use super::{Bounds, Cancel, Invocation, Launcher, Usage};
+use super::{
+    cancel::Cancel,
+    launcher::Launcher,
+    request::{Bounds, Invocation},
+    usage::Usage,
+};
 
 /// A file or the end of a pipe.
 pub type Stream = std::os::fd::OwnedFd;

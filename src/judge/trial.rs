@@ -109,7 +109,7 @@ impl<'a> Trial<'a> {
                     Fed::run(feed.files(), program, call, self.input, launcher, &worker.cancel)?;
                 let finding = self.finding(&fed, worker)?;
                 let Fed { run: Captured { usage, stdout, stderr }, stdin, input_hash, .. } = fed;
-                worker.solution.ready(program.guard)?.recycle([stdin, stdout, stderr])?;
+                worker.solution.recycle([stdin, stdout, stderr])?;
                 (usage, finding, input_hash)
             }
         };

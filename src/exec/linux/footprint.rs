@@ -6,7 +6,7 @@
 
 use std::ffi::{c_int, c_void};
 
-const PART_BYTES: usize = 64 << 10;
+const PART_BYTES: usize = 16 << 10;
 
 /// Drops the loaded code and constants, so that only those in use come back. Where a step
 /// fails, small programs are reported at the launcher's size.

@@ -109,7 +109,7 @@ impl ParkingLot {
             return Ok(None);
         };
         let usage = process.finish(child, runner, bounds, streams)?;
-        streams.deliver([&stdio[1], &stdio[2]])?;
+        streams.deliver(stdio)?;
         if program.lifetime == FIRST_LIFETIME {
             program.compare_output(if input_bytes == 0 { streams.output_hash()? } else { None });
         }

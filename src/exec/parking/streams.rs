@@ -70,11 +70,11 @@ impl Streams {
         Ok(size)
     }
 
-    pub fn deliver(&self, outputs: [&OwnedFd; 2]) -> io::Result<()> {
-        for (own, theirs) in self.0[1..].iter().zip(outputs) {
-            copy(own.as_fd(), theirs.as_fd())?;
-        }
-        Ok(())
+    /// Leaves a run's own files as a fresh process would have.
+    pub fn deliver(&self, [stdin, stdout, stderr]: &[OwnedFd; 3]) -> io::Result<()> {
+        rustix::fs::seek(stdin, rustix::fs::SeekFrom::Start(tell(&self.0[0])?))?;
+        copy(self.0[1].as_fd(), stdout.as_fd())?;
+        copy(self.0[2].as_fd(), stderr.as_fd()).map(drop)
     }
 
     /// None if nothing was printed.
