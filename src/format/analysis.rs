@@ -5,15 +5,14 @@ use std::collections::BTreeSet;
 
 use super::{
     expr::{Expr, Id, Int, Op, Relation, Span},
-    foresight::Foresight,
+    foresight::Foresight, graph::MOST_VERTICES,
     parse::{Parsed, mistake},
     state::State,
     syntax::{Kind, ROOT, Role, Rule, Spelling, Syntax, Unit},
     write::spell,
 };
 
-/// Checking that a graph is connected or acyclic takes memory for each vertex.
-pub const MOST_VERTICES: Int = 20_000_000;
+
 
 pub fn complete(syntax: &mut Syntax) -> Parsed<()> {
     for index in 0..syntax.sums.len() {

@@ -260,33 +260,20 @@ impl<'a> Odometer<'a> {
     }
 }
 
-/// The values of a span by their distance from zero: 0, 1, -1, 2, -2 and so on.
-pub fn nth_simplest(span: Span, index: Int) -> Int {
-    let origin = span.origin();
-    let both_ways = (span.high - origin).min(origin - span.low);
-    match index {
-        _ if index <= 2 * both_ways => {
-            origin + if index % 2 == 1 { index / 2 + 1 } else { -index / 2 }
-        }
-        _ if span.high - origin > both_ways => origin + index - both_ways,
-        _ => origin - index + both_ways,
-    }
-}
-
 impl Chooser for &mut Odometer<'_> {
     fn value(&mut self, state: &State, id: Id, value: &Value, room: Span) -> Step<Int> {
         if self.binding[id] {
             let room = state.narrow(id, room)?;
-            let choice = nth_simplest(room, self.choose(room.len(), true)?);
+            let choice = room.nth_simplest(self.choose(room.len(), true)?);
             return if state.allows(id, value, choice) { Ok(choice) } else { Err(Stop::DeadEnd) };
         }
         if !value.distinct {
-            return Ok(nth_simplest(room, self.choose(room.len(), false)?));
+            return Ok(room.nth_simplest(self.choose(room.len(), false)?));
         }
         let skipped = self.choose(room.len() - (state.turn(id) - 1), false)?;
-        let all = (0..room.len()).map(|index| nth_simplest(room, index));
+        let all = (0..room.len()).map(|index| room.nth_simplest(index));
         match state.turn(id) {
-            1 => Ok(nth_simplest(room, skipped)),
+            1 => Ok(room.nth_simplest(skipped)),
             _ => all.filter(|&v| !state.is_taken(id, v)).nth(skipped as usize).ok_or(Stop::DeadEnd),
         }
     }

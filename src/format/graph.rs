@@ -3,11 +3,14 @@
 use rustc_hash::FxHashSet;
 
 use super::{
-    analysis::MOST_VERTICES,
+    
     expr::Int,
     state::{Step, Stop},
     syntax::Graph,
 };
+
+/// Checking that a graph is connected or acyclic takes memory for each vertex.
+pub const MOST_VERTICES: Int = 20_000_000;
 
 /// Disjoint sets of the numbers up to some limit.
 #[derive(Default)]

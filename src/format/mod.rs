@@ -12,6 +12,7 @@ mod foresight;
 mod graph;
 mod parse;
 mod read;
+mod shrink;
 mod split;
 mod state;
 mod syntax;
@@ -148,7 +149,13 @@ impl Format {
         Some(Sizes { name, least, most })
     }
 
-    /// None unless the text is valid, and the format is a run of tests.
+    /// Offers `fails` ever smaller valid inputs, none twice. The last one that failed is the
+/// result. An invalid text is left as it is.
+pub fn shrink(&self, text: &[u8], fails: &mut shrink::Fails) -> anyhow::Result<()> {
+shrink::shrink(&self.syntax, text, fails)
+}
+
+/// None unless the text is valid, and the format is a run of tests.
     pub fn tests<'a>(&'a self, text: &'a [u8]) -> Option<Tests<'a>> {
         Tests::new(&self.syntax, text)
     }

@@ -1,6 +1,7 @@
 //! The formats that the tests share.
 
 mod generating;
+mod shrinking;
 
 use super::Format;
 
