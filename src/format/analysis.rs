@@ -5,14 +5,13 @@ use std::collections::BTreeSet;
 
 use super::{
     expr::{Expr, Id, Int, Op, Relation, Span},
-    foresight::Foresight, graph::MOST_VERTICES,
+    foresight::Foresight,
+    graph::MOST_VERTICES,
     parse::{Parsed, mistake},
     state::State,
     syntax::{Kind, ROOT, Role, Rule, Spelling, Syntax, Unit},
     write::spell,
 };
-
-
 
 pub fn complete(syntax: &mut Syntax) -> Parsed<()> {
     for index in 0..syntax.sums.len() {

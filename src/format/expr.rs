@@ -165,19 +165,19 @@ impl Span {
     }
 
     /// Counts the values by their distance from zero: 0, 1, -1, 2, -2 and so on.
-pub fn nth_simplest(self, index: Int) -> Int {
-    let origin = self.origin();
-    let both_ways = (self.high - origin).min(origin - self.low);
-    match index {
-        _ if index <= 2 * both_ways => {
-            origin + if index % 2 == 1 { index / 2 + 1 } else { -index / 2 }
+    pub fn nth_simplest(self, index: Int) -> Int {
+        let origin = self.origin();
+        let both_ways = (self.high - origin).min(origin - self.low);
+        match index {
+            _ if index <= 2 * both_ways => {
+                origin + if index % 2 == 1 { index / 2 + 1 } else { -index / 2 }
+            }
+            _ if self.high - origin > both_ways => origin + index - both_ways,
+            _ => origin - index + both_ways,
         }
-        _ if self.high - origin > both_ways => origin + index - both_ways,
-        _ => origin - index + both_ways,
     }
-}
 
-fn magnitude(self) -> Int {
+    fn magnitude(self) -> Int {
         self.low.saturating_abs().max(self.high.saturating_abs())
     }
 }

@@ -3,7 +3,6 @@
 use rustc_hash::FxHashSet;
 
 use super::{
-    
     expr::Int,
     state::{Step, Stop},
     syntax::Graph,

@@ -150,13 +150,13 @@ impl Format {
     }
 
     /// Offers `fails` ever smaller valid inputs, none twice. The last one that failed is the
-/// result. An invalid text is left as it is.
-pub fn shrink(&self, text: &[u8], fails: &mut shrink::Fails) -> anyhow::Result<()> {
-shrink::shrink(&self.syntax, text, fails)
-}
+    /// result. An invalid text is left as it is.
+    pub fn shrink(&self, text: &[u8], fails: &mut shrink::Fails) -> anyhow::Result<()> {
+        shrink::shrink(&self.syntax, text, fails)
+    }
 
-/// None unless the text is valid, and the format is a run of tests.
-    pub fn tests<'a>(&'a self, text: &'a [u8]) -> Option<Tests<'a>> {
+    /// None unless the text is valid, and the format is a run of tests.
+    pub fn tests(&self, text: &[u8]) -> Option<Tests<'_>> {
         Tests::new(&self.syntax, text)
     }
 

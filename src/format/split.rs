@@ -10,13 +10,13 @@ use super::{
 /// The tests of one input.
 pub struct Tests<'a> {
     syntax: &'a Syntax,
-    text: &'a [u8],
+    text: Vec<u8>,
     /// The byte and the line where each test starts, and where the last one ends.
     starts: Vec<(usize, usize)>,
 }
 
 impl<'a> Tests<'a> {
-    pub(super) fn new(syntax: &'a Syntax, text: &'a [u8]) -> Option<Self> {
+    pub(super) fn new(syntax: &'a Syntax, text: &[u8]) -> Option<Self> {
         syntax.tests?;
         let mut walk = Walk::reading(syntax, text);
         walk.source.test_starts = Some(Vec::new());
@@ -28,7 +28,7 @@ impl<'a> Tests<'a> {
             previous = start;
             (start, line)
         });
-        Some(Self { syntax, text, starts: starts.collect() })
+        Some(Self { syntax, text: text.to_vec(), starts: starts.collect() })
     }
 
     pub fn len(&self) -> usize {

@@ -4,7 +4,7 @@ use std::{ops::Range, sync::Arc};
 
 use anyhow::{Result, anyhow, bail};
 
-use super::{Enumeration, Invalid, Origin, Queries, Recipe, Size, Sizes, Space};
+use super::{Enumeration, Invalid, Oracle, Origin, Queries, Recipe, Size, Sizes, Space};
 use crate::{
     check::Input,
     files::Content,
@@ -61,9 +61,7 @@ impl Space for Declared {
     }
 
     fn split(&self, input: &Input) -> Option<Box<dyn Queries + '_>> {
-        let text = input.text.read().ok()?;
-        let count = self.format.tests(&text)?.len();
-        Some(Box::new(Tests { format: &self.format, text, count }))
+        Some(Box::new(self.format.tests(&input.text.read().ok()?)?))
     }
 
     fn sample(&self, seed: u64, index: u64, _: &mut Worker) -> Result<Input> {
@@ -94,6 +92,14 @@ impl Space for Declared {
         self.sized(Some(size), BENCH_SEED)
     }
 
+    fn shrink(&self, failing: &Input, _: Option<usize>, oracle: &mut dyn Oracle) -> Result<()> {
+        if self.is_guess {
+            oracle.rely_on_guess(self.format.text());
+        }
+        let mut fails = |text: &[u8]| oracle.fails(Input::new(text.to_vec()));
+        self.format.shrink(&failing.text.read()?, &mut fails)
+    }
+
     fn enumerate(&self) -> Result<Box<dyn Enumeration + '_>> {
         if self.is_guess {
             bail!(
@@ -105,24 +111,17 @@ impl Space for Declared {
     }
 }
 
-/// An input of several tests.
-struct Tests<'a> {
-    format: &'a Format,
-    text: Vec<u8>,
-    count: usize,
-}
-
-impl Queries for Tests<'_> {
+impl Queries for format::Tests<'_> {
     fn count(&self) -> usize {
-        self.count
+        self.len()
     }
 
     fn only(&self, range: Range<usize>) -> Option<Input> {
-        self.format.tests(&self.text)?.only(range).map(Input::new)
+        self.only(range).map(Input::new)
     }
 
     fn lines(&self, index: usize) -> Range<usize> {
-        self.format.tests(&self.text).map_or(0..0, |tests| tests.lines(index))
+        self.lines(index)
     }
 }
 

@@ -77,19 +77,24 @@ impl Shrinker<'_, '_> {
             }
             for last in (0..len).rev() {
                 let once = this.counted(place).without(last..last + 1, Mend::Renumber);
-                let pairs = (0..last).filter(|first| len <= 6 || first + 1 == last || first + last + 1 == len);
+                let pairs = (0..last)
+                    .filter(|first| len <= 6 || first + 1 == last || first + last + 1 == len);
                 let mut others: Vec<(usize, usize)> = pairs.map(|first| (place, first)).collect();
                 if !this.may_drop(place, 2) {
                     others.clear();
                 }
-                let next = (place + 1..once.len()).find(|&at| this.syntax.nodes[once[at].node].is_count());
+                let next =
+                    (place + 1..once.len()).find(|&at| this.syntax.nodes[once[at].node].is_count());
                 if let Some(next) = next.filter(|&next| once[next].value <= 4 * SHORT as Int) {
                     let other_len = once[next].value.max(0) as usize;
-                    let is_level = |at: &usize| len * other_len <= 9 || *at == last || other_len - at == len - last;
+                    let is_level = |at: &usize| {
+                        len * other_len <= 9 || *at == last || other_len - at == len - last
+                    };
                     others.extend((0..other_len).filter(is_level).map(|at| (next, at)));
                 }
                 for (count, thing) in others {
-                    let twice = Counted::at(this.syntax, &once, count).without(thing..thing + 1, Mend::Renumber);
+                    let twice = Counted::at(this.syntax, &once, count)
+                        .without(thing..thing + 1, Mend::Renumber);
                     if this.offer(&twice)? {
                         return Ok(());
                     }
@@ -157,13 +162,21 @@ impl Shrinker<'_, '_> {
             let owner = this.syntax.nodes[this.tape[place].node].owner;
             for thing in (0..len).rev() {
                 let counted = this.counted(place);
-                let lost = counted.rows.first().map_or(0..0, |row| row.places(counted.turns(row, thing..thing + 1)));
+                let lost = counted
+                    .rows
+                    .first()
+                    .map_or(0..0, |row| row.places(counted.turns(row, thing..thing + 1)));
                 let lost = this.tape[lost].iter().find(|choice| this.is_number(choice));
                 let amounts = [lost.map_or(1, |choice| choice.value), 1];
                 let shorter = counted.without(thing..thing + 1, Mend::Renumber);
-                let is_lone = |choice: &Choice| this.is_number(choice) && this.syntax.nodes[choice.node].owner == owner;
-                let lone: Vec<usize> = (0..shorter.len()).filter(|&at| is_lone(&shorter[at])).take(4).collect();
-                for (at, amount) in lone.into_iter().flat_map(|at| amounts.map(|amount| (at, amount))) {
+                let is_lone = |choice: &Choice| {
+                    this.is_number(choice) && this.syntax.nodes[choice.node].owner == owner
+                };
+                let lone: Vec<usize> =
+                    (0..shorter.len()).filter(|&at| is_lone(&shorter[at])).take(4).collect();
+                for (at, amount) in
+                    lone.into_iter().flat_map(|at| amounts.map(|amount| (at, amount)))
+                {
                     let mut tape = shorter.clone();
                     change(&mut tape, [(at, shorter[at].value - amount)]);
                     if this.offer(&tape)? {

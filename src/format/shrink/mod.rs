@@ -93,7 +93,8 @@ impl Shrinker<'_, '_> {
         if self.idle > MOST_IDLE {
             return Err(Halt::Idle);
         }
-        let Some((text, tape, tests)) = replay::replay(self.syntax, choices, self.tape.len()) else {
+        let Some((text, tape, tests)) = replay::replay(self.syntax, choices, self.tape.len())
+        else {
             return Ok(false);
         };
         let by_size = (tests, tape.len()).cmp(&(self.tests, self.tape.len()));

@@ -11,7 +11,10 @@ impl Shrinker<'_, '_> {
     /// Swaps two values, or else all of the one for all of the other.
     pub(super) fn swap_values(&mut self) -> Pass {
         for (a, b) in self.pairs() {
-            let Some([x, y]) = self.tape.get(b).map(|later| [self.tape[a].value, later.value]) else { break };
+            let Some([x, y]) = self.tape.get(b).map(|later| [self.tape[a].value, later.value])
+            else {
+                break;
+            };
             if rank(y) >= rank(x) {
                 continue;
             }
@@ -29,7 +32,11 @@ impl Shrinker<'_, '_> {
         let length = self.tape.len();
         for run in self.runs_where(|_| true).into_iter().filter(|run| run.len() <= FEW).take(FEW) {
             let len = run.len();
-            let turned = [(0..len).rev().collect(), (1..len).chain([0]).collect(), (0..len).map(|at| (at + len - 1) % len).collect()];
+            let turned = [
+                (0..len).rev().collect(),
+                (1..len).chain([0]).collect(),
+                (0..len).map(|at| (at + len - 1) % len).collect(),
+            ];
             for order in turned.into_iter().chain(swaps(len)) {
                 let mut tape = self.tape.clone();
                 run.reorder(&mut tape, order.into_iter());
@@ -62,10 +69,14 @@ impl Shrinker<'_, '_> {
                 neighbours[b].push(a);
             }
             let degrees: Vec<usize> = neighbours.iter().map(Vec::len).collect();
-            neighbours.iter_mut().for_each(|all| all.sort_by_key(|&next| std::cmp::Reverse(degrees[next])));
+            neighbours
+                .iter_mut()
+                .for_each(|all| all.sort_by_key(|&next| std::cmp::Reverse(degrees[next])));
             let roots = 0..if counted.len <= FEW { counted.len } else { 1 };
-            let orders = roots.map(|root| outwards(&neighbours, root)).chain([(0..counted.len).collect()]);
-            let mut tapes: Vec<Vec<Choice>> = orders.map(|order| counted.renumbered(&order, true)).collect();
+            let orders =
+                roots.map(|root| outwards(&neighbours, root)).chain([(0..counted.len).collect()]);
+            let mut tapes: Vec<Vec<Choice>> =
+                orders.map(|order| counted.renumbered(&order, true)).collect();
             tapes.sort_by(|a, b| super::ranks(a).cmp(super::ranks(b)));
             this.offer_any(tapes)
         })

@@ -11,7 +11,11 @@ use crate::format::{
 };
 
 /// The text, its tape and its number of tests. None if it is invalid, or has over `most` values.
-pub fn replay(syntax: &Syntax, tape: &[Choice], most: usize) -> Option<(Vec<u8>, Vec<Choice>, usize)> {
+pub fn replay(
+    syntax: &Syntax,
+    tape: &[Choice],
+    most: usize,
+) -> Option<(Vec<u8>, Vec<Choice>, usize)> {
     let mut walk = Walk::writing(syntax, Replay { syntax, tape, most });
     walk.tape = Some(Vec::with_capacity(tape.len()));
     walk.run().ok()?;

@@ -30,15 +30,22 @@ pub struct Run {
 
 impl Run {
     /// Every run in this part of the tape of a repeat that is `wanted`.
-    pub fn all(syntax: &Syntax, tape: &[Choice], part: Range<usize>, wanted: impl Fn(Id) -> bool) -> Vec<Self> {
-        let is_wanted: Vec<bool> =
-            (0..syntax.nodes.len()).map(|id| id > 0 && syntax.nodes[id].repeat().is_some() && wanted(id)).collect();
+    pub fn all(
+        syntax: &Syntax,
+        tape: &[Choice],
+        part: Range<usize>,
+        wanted: impl Fn(Id) -> bool,
+    ) -> Vec<Self> {
+        let is_wanted: Vec<bool> = (0..syntax.nodes.len())
+            .map(|id| id > 0 && syntax.nodes[id].repeat().is_some() && wanted(id))
+            .collect();
         let opens = |&place: &usize| {
             is_wanted[tape[place].node] && !syntax.contains(tape[place].node, tape[place - 1].node)
         };
         let runs = part.filter(opens).map(|first| {
             let repeat = tape[first].node;
-            let end = first + tape[first..].iter().take_while(|c| syntax.contains(repeat, c.node)).count();
+            let end = first
+                + tape[first..].iter().take_while(|c| syntax.contains(repeat, c.node)).count();
             let starts = (first..end).filter(|&place| tape[place].node == repeat).chain([end]);
             Self { repeat, starts: starts.collect() }
         });
@@ -96,13 +103,15 @@ impl<'a> Counted<'a> {
     pub fn at(syntax: &'a Syntax, tape: &'a [Choice], place: usize) -> Self {
         let Choice { node: count, value } = tape[place];
         let owner = syntax.nodes[count].owner;
-        let in_scope = |choice: &&Choice| choice.node > count && syntax.contains(owner, choice.node);
+        let in_scope =
+            |choice: &&Choice| choice.node > count && syntax.contains(owner, choice.node);
         let scope = place + 1..place + 1 + tape[place + 1..].iter().take_while(in_scope).count();
         let counts = |id: Id| syntax.nodes[id].repeat().is_some_and(|r| r.count.names(count));
         let graph = |id: Id| syntax.nodes[id].graph().filter(|g| g.vertices == Expr::Node(count));
         let rows = Run::all(syntax, tape, scope.clone(), |id| counts(id) && graph(id).is_none());
         let graphs = Run::all(syntax, tape, scope.clone(), |id| graph(id).is_some());
-        let graphs = graphs.into_iter().filter_map(|run| graph(run.repeat).map(|g| (run, g))).collect();
+        let graphs =
+            graphs.into_iter().filter_map(|run| graph(run.repeat).map(|g| (run, g))).collect();
         let firsts: Vec<Option<Int>> = (syntax.nodes.iter())
             .map(|node| {
                 let value = node.value().filter(|_| !node.is_count())?;
@@ -152,7 +161,8 @@ impl<'a> Counted<'a> {
     fn mend_indices(&self, tape: &mut [Choice], kept: &[bool], things: &Range<usize>, mend: Mend) {
         let gone = things.start as Int..things.end as Int;
         let lost = self.indices.iter().filter(|(place, _)| !kept[*place]);
-        let mut lost: Vec<(Id, Int)> = lost.map(|&(at, _)| (tape[at].node, tape[at].value)).collect();
+        let mut lost: Vec<(Id, Int)> =
+            lost.map(|&(at, _)| (tape[at].node, tape[at].value)).collect();
         if mend == Mend::Renumber {
             lost.sort_unstable();
         }
@@ -167,7 +177,8 @@ impl<'a> Counted<'a> {
                 continue;
             }
             if mend == Mend::Follow && value - first == gone.start {
-                value = lost.iter().find(|(other, _)| *other == id).map_or(value, |&(_, next)| next);
+                value =
+                    lost.iter().find(|(other, _)| *other == id).map_or(value, |&(_, next)| next);
             }
             // The start of a range moves on to what follows, and its end back to what came before.
             let neighbour = gone.start - Int::from(node.role != Role::Floor);
@@ -194,7 +205,8 @@ impl<'a> Counted<'a> {
         if mend != Mend::Nothing {
             for (turn, place) in run.edges().enumerate() {
                 let [a, b] = ends(place).map(|vertex| groups.root(vertex));
-                merged[turn] = (is_gone(b) && groups.join(b, a)) || (is_gone(a) && groups.join(a, b));
+                merged[turn] =
+                    (is_gone(b) && groups.join(b, a)) || (is_gone(a) && groups.join(a, b));
             }
         }
         let (mut pairs, mut dropped) = (FxHashSet::default(), 0);

@@ -19,7 +19,8 @@ impl Shrinker<'_, '_> {
     /// A number of the input that is neither a count nor a vertex.
     pub(super) fn is_number(&self, choice: &Choice) -> bool {
         let node = &self.syntax.nodes[choice.node];
-        !node.is_count() && node.value().is_some_and(|v| matches!(v.spelling, Spelling::Number { .. }))
+        !node.is_count()
+            && node.value().is_some_and(|v| matches!(v.spelling, Spelling::Number { .. }))
     }
 
     fn span(&self, place: usize) -> Span {
@@ -32,9 +33,13 @@ impl Shrinker<'_, '_> {
     }
 
     /// A value that can vary, and is neither a count nor a vertex.
-fn varies(&self, choice: &Choice) -> bool { let node = &self.syntax.nodes[choice.node]; node.value().is_some() && !node.is_count() && node.span.len() > 1 }
+    fn varies(&self, choice: &Choice) -> bool {
+        let node = &self.syntax.nodes[choice.node];
+        node.value().is_some() && !node.is_count() && node.span.len() > 1
+    }
 
-pub(super) fn places(&self) -> Vec<usize> { (0..self.tape.len()).filter(|&place| self.varies(&self.tape[place])).collect()
+    pub(super) fn places(&self) -> Vec<usize> {
+        (0..self.tape.len()).filter(|&place| self.varies(&self.tape[place])).collect()
     }
 
     /// Those places all together, and then for each name.
@@ -54,14 +59,19 @@ pub(super) fn places(&self) -> Vec<usize> { (0..self.tape.len()).filter(|&place|
             places.truncate(if self.patience() > FEW * FEW / 2 { FEW } else { 3 });
         }
         let later = |index: usize| places[index + 1..].iter().copied();
-        (0..places.len()).flat_map(|i| later(i).map(move |b| (i, b))).map(|(i, b)| (places[i], b)).collect()
+        (0..places.len())
+            .flat_map(|i| later(i).map(move |b| (i, b)))
+            .map(|(i, b)| (places[i], b))
+            .collect()
     }
 
     /// Gives many values their least at once, as most have no part in a failure.
     pub(super) fn zero_values(&mut self) -> Pass {
         for mut places in self.groups() {
             places.retain(|&place| self.excess(place) != 0);
-            let zero = |this: &mut Self, places: &[usize]| this.offer_values(places.iter().map(|&at| (at, 0)));
+            let zero = |this: &mut Self, places: &[usize]| {
+                this.offer_values(places.iter().map(|&at| (at, 0)))
+            };
             if places.len() > 1 && !zero(self, &places)? && places.len() > FEW {
                 self.in_pieces(|_| places.len(), |this, piece| zero(this, &places[piece]))?;
             }
@@ -83,8 +93,10 @@ pub(super) fn places(&self) -> Vec<usize> { (0..self.tape.len()).filter(|&place|
                     false => index(excess),
                     true => index(excess) - index(0) + Int::from(excess > 0 && !has_zero),
                 };
-                let moved = places.iter().zip(&excesses).filter(|(place, _)| **place < self.tape.len());
-                let changes: Vec<_> = moved.map(|(&at, &e)| (at, self.span(at).origin() + ranked(e))).collect();
+                let moved =
+                    places.iter().zip(&excesses).filter(|(place, _)| **place < self.tape.len());
+                let changes: Vec<_> =
+                    moved.map(|(&at, &e)| (at, self.span(at).origin() + ranked(e))).collect();
                 if self.offer_values(changes)? {
                     break;
                 }
@@ -108,13 +120,19 @@ pub(super) fn places(&self) -> Vec<usize> { (0..self.tape.len()).filter(|&place|
         let (mut passing, mut failing) = (0, distance);
         match () {
             () if distance > 4 && fails(distance / 2)? => failing /= 2,
-            () if fails(distance - 1)? => (passing, failing) = (if distance > 4 { distance / 2 } else { 0 }, distance - 1),
+            () if fails(distance - 1)? => {
+                (passing, failing) = (if distance > 4 { distance / 2 } else { 0 }, distance - 1)
+            }
             () => return Ok(()),
         }
         while failing - passing > 1 {
             // The number of digits is sought before the digits.
             let is_far = failing > 4 * (passing + 1);
-            let middle = if is_far { (passing + 1).isqrt() * failing.isqrt() } else { passing.midpoint(failing) };
+            let middle = if is_far {
+                (passing + 1).isqrt() * failing.isqrt()
+            } else {
+                passing.midpoint(failing)
+            };
             let middle = middle.clamp(passing + 1, failing - 1);
             if fails(middle)? { failing = middle } else { passing = middle }
         }
@@ -122,8 +140,13 @@ pub(super) fn places(&self) -> Vec<usize> { (0..self.tape.len()).filter(|&place|
     }
 
     /// Moves values toward their least by the same amount, and others as `also` says.
-    fn descend_together(&mut self, places: &[usize], also: impl Fn(Int) -> Vec<(usize, Int)>) -> Pass {
-        let Some(&first) = places.first().filter(|_| places.iter().all(|&at| at < self.tape.len())) else {
+    fn descend_together(
+        &mut self,
+        places: &[usize],
+        also: impl Fn(Int) -> Vec<(usize, Int)>,
+    ) -> Pass {
+        let Some(&first) = places.first().filter(|_| places.iter().all(|&at| at < self.tape.len()))
+        else {
             return Ok(());
         };
         let excess = self.excess(first);
@@ -139,7 +162,10 @@ pub(super) fn places(&self) -> Vec<usize> { (0..self.tape.len()).filter(|&place|
         while place < self.tape.len() && misses < self.patience() {
             let is_vertex = matches!(self.syntax.nodes[self.tape[place].node].kind, Kind::Edge);
             let excess = self.excess(place);
-            if !is_vertex && excess != 0 && self.syntax.nodes[self.tape[place].node].repeat().is_none() {
+            if !is_vertex
+                && excess != 0
+                && self.syntax.nodes[self.tape[place].node].repeat().is_none()
+            {
                 let (gains, origin) = (self.gains, self.span(place).origin());
                 for near in [0, 1, -1].into_iter().filter(|&near| rank(near) < rank(excess)) {
                     if self.offer_values([(place, origin + near)])? {
@@ -163,7 +189,8 @@ pub(super) fn places(&self) -> Vec<usize> { (0..self.tape.len()).filter(|&place|
     pub(super) fn lower_together(&mut self) -> Pass {
         let mut equals: BTreeMap<Int, Vec<usize>> = BTreeMap::new();
         for place in 0..self.tape.len() {
-            if self.syntax.nodes[self.tape[place].node].value().is_some() && self.excess(place) != 0 {
+            if self.syntax.nodes[self.tape[place].node].value().is_some() && self.excess(place) != 0
+            {
                 equals.entry(self.tape[place].value).or_default().push(place);
             }
         }
@@ -187,7 +214,8 @@ pub(super) fn places(&self) -> Vec<usize> { (0..self.tape.len()).filter(|&place|
     fn scale(&mut self, places: &[usize]) -> Pass {
         for divisor in [-1, 2, 3, 5] {
             while places.iter().all(|&place| place < self.tape.len()) {
-                let scaled: Vec<_> = places.iter().map(|&at| (at, self.tape[at].value / divisor)).collect();
+                let scaled: Vec<_> =
+                    places.iter().map(|&at| (at, self.tape[at].value / divisor)).collect();
                 if !self.offer_values(scaled)? {
                     break;
                 }
@@ -199,7 +227,8 @@ pub(super) fn places(&self) -> Vec<usize> { (0..self.tape.len()).filter(|&place|
     /// Moves some of one number to a later one, which keeps their sum.
     pub(super) fn trade_values(&mut self) -> Pass {
         for (a, b) in self.pairs() {
-            if b < self.tape.len() && self.is_number(&self.tape[a]) && self.is_number(&self.tape[b]) {
+            if b < self.tape.len() && self.is_number(&self.tape[a]) && self.is_number(&self.tape[b])
+            {
                 let value = self.tape[b].value;
                 self.descend_together(&[a], |step| vec![(b, value + step)])?;
             }
@@ -235,7 +264,9 @@ pub(super) fn places(&self) -> Vec<usize> { (0..self.tape.len()).filter(|&place|
             let size = excess.abs();
             let digits = [size % 100, size % 1000, size / 10, size / 3, size - 2, size - 3];
             let smaller = (2..=10).chain(digits).filter(|&smaller| smaller < size);
-            for smaller in smaller.map(|smaller| smaller * excess.signum()).chain([excess.signum() - excess]) {
+            for smaller in
+                smaller.map(|smaller| smaller * excess.signum()).chain([excess.signum() - excess])
+            {
                 let origin = self.tape.get(place).map_or(0, |choice| choice.value - excess);
                 if self.offer_values([(place, origin + smaller)])? {
                     break;
@@ -265,19 +296,22 @@ pub(super) fn places(&self) -> Vec<usize> { (0..self.tape.len()).filter(|&place|
         const MOST_RUNS: usize = 32;
         const MOST_REPLAYS: usize = 3000;
         let spans = |choice: &Choice| self.syntax.nodes[choice.node].span;
-        let places: Vec<usize> = (0..tape.len()).filter(|&place| self.varies(&tape[place])).collect();
+        let places: Vec<usize> =
+            (0..tape.len()).filter(|&place| self.varies(&tape[place])).collect();
         let spans: Vec<Span> = places.iter().map(|&place| spans(&tape[place])).collect();
         let last_run = self.runs + MOST_RUNS;
         // The inputs of two values come before those of three, and so on.
         for width in 2..=5 {
             let mut digits = vec![0; places.len()];
             for _ in 0..MOST_REPLAYS / 4 {
-                let values = spans.iter().zip(&digits).map(|(span, &digit)| span.nth_simplest(digit));
+                let values =
+                    spans.iter().zip(&digits).map(|(span, &digit)| span.nth_simplest(digit));
                 change(&mut tape, places.iter().copied().zip(values));
                 if self.offer(&tape)? || self.runs >= last_run {
                     return Ok(());
                 }
-                let next = (0..digits.len()).rfind(|&at| digits[at] + 1 < spans[at].len().min(width));
+                let next =
+                    (0..digits.len()).rfind(|&at| digits[at] + 1 < spans[at].len().min(width));
                 let Some(next) = next else { break };
                 digits[next] += 1;
                 digits[next + 1..].fill(0);

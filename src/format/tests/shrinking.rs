@@ -66,7 +66,9 @@ const GRAPH: &str = "n=1..1e5 m=0..1e5; graph(n,m) simple";
 const TUNED: &[Bug] = &[
     ("array: all negative", ARRAY, "1/-1", |i| i.rows[1].iter().all(|&a| a < 0)),
     ("array: not sorted", ARRAY, "2/0 -1", |i| !i.rows[1].is_sorted()),
-    ("array: three distinct", ARRAY, "3/0 1 -1", |i| i.rows[1].iter().collect::<HashSet<_>>().len() > 2),
+    ("array: three distinct", ARRAY, "3/0 1 -1", |i| {
+        i.rows[1].iter().collect::<HashSet<_>>().len() > 2
+    }),
     ("array: sum overflows", POSITIVE, "3/147483648 1000000000 1000000000", |i| {
         i.rows[1].iter().sum::<i64>() > i32::MAX.into()
     }),
@@ -76,12 +78,17 @@ const TUNED: &[Bug] = &[
     ("array: large equal pair", POSITIVE, "2/1000 1000", |i| {
         i.rows[1].windows(2).any(|w| w[0] == w[1] && w[0] >= 1000)
     }),
-    ("array: a range's peak", "n=1..1e5 q=1..1e5; a[n]=1..1e9; q*(l=1..n r=l..n)", "3 1/1 2 1/1 3", |i| {
-        i.rows[2..].iter().any(|q| {
-            let part = &i.rows[1][q[0] as usize - 1..q[1] as usize];
-            part.iter().any(|&a| a > part[0].max(part[part.len() - 1]))
-        })
-    }),
+    (
+        "array: a range's peak",
+        "n=1..1e5 q=1..1e5; a[n]=1..1e9; q*(l=1..n r=l..n)",
+        "3 1/1 2 1/1 3",
+        |i| {
+            i.rows[2..].iter().any(|q| {
+                let part = &i.rows[1][q[0] as usize - 1..q[1] as usize];
+                part.iter().any(|&a| a > part[0].max(part[part.len() - 1]))
+            })
+        },
+    ),
     ("tests: all negative", TESTS, "1/1/-1", |i| i.arrays().any(|a| a.iter().all(|&a| a < 0))),
     ("tests: stale array", TESTS, "2/2/0 1/1/0", |i| {
         i.arrays().zip(i.arrays().skip(1)).any(|(a, b)| a.get(b.len()).is_some_and(|&a| a != 0))
@@ -93,7 +100,9 @@ const TUNED: &[Bug] = &[
     ("permutation: two descents in a row", PERMUTATION, "3/3 2 1", |i| {
         i.rows[1].windows(3).any(|w| w[0] > w[1] && w[1] > w[2])
     }),
-    ("word: aba", WORD, "aba", |i| i.lines[0].as_bytes().windows(3).any(|w| w[0] == w[2] && w[0] != w[1])),
+    ("word: aba", WORD, "aba", |i| {
+        i.lines[0].as_bytes().windows(3).any(|w| w[0] == w[2] && w[0] != w[1])
+    }),
     ("word: z before its end", WORD, "za", |i| i.lines[0][..i.lines[0].len() - 1].contains('z')),
     ("tree: degree 3", TREE, "4/1 2/1 3/1 4", |i| i.neighbours().iter().any(|n| n.len() > 2)),
     ("tree: depth 3", TREE, "4/1 2/2 3/3 4", |i| i.distances(0).values().any(|&d| d > 2)),
@@ -108,7 +117,8 @@ const TUNED: &[Bug] = &[
 fn shrunk(format: &Format, start: &[u8], mut fails: impl FnMut(&[u8]) -> bool) -> (Vec<u8>, usize) {
     let (mut least, mut offered) = (start.to_vec(), HashSet::from([start.to_vec()]));
     let mut check = |input: &[u8]| {
-        let tests = |input| format.validate(input).unwrap_or_else(|e| panic!("{e}\n{}", text(input))).tests;
+        let tests =
+            |input| format.validate(input).unwrap_or_else(|e| panic!("{e}\n{}", text(input))).tests;
         assert!(input.len() > 1000 || tests(input) <= tests(&least));
         assert!(offered.insert(input.to_vec()), "offered twice: {}", text(input));
         let has_failed = fails(input);
@@ -129,14 +139,19 @@ fn check_bugs(bugs: &[Bug]) {
         let (format, fails) = (format(written), |input: &[u8]| bug(&Input::new(input)));
         let (mut runs, mut ends) = (Vec::new(), BTreeMap::<String, u64>::new());
         for seed in 0..SEEDS {
-            let start = (1000..20_000).map(|index| format.sample(seed, index)).find(|input| fails(input));
+            let start =
+                (1000..20_000).map(|index| format.sample(seed, index)).find(|input| fails(input));
             let (end, count) = shrunk(&format, &start.expect(name), fails);
             *ends.entry(text(&end).trim_end().replace('\n', "/")).or_default() += 1;
             runs.push(count);
         }
         runs.sort_unstable();
         let hits = ends.remove(least).unwrap_or(0);
-        println!("{name}: median {}, most {}, least input {hits} of {SEEDS}", runs[runs.len() / 2], runs[runs.len() - 1]);
+        println!(
+            "{name}: median {}, most {}, least input {hits} of {SEEDS}",
+            runs[runs.len() / 2],
+            runs[runs.len() - 1]
+        );
         wrong.extend(ends.iter().map(|(end, times)| format!("{name}: {end} ({times} times)")));
         all.extend(runs);
     }
@@ -169,7 +184,9 @@ fn a_long_input_shrinks_in_few_runs() {
     let start = format.generate(Some(200_000), 1).unwrap();
     let values = Input::new(&start).rows.remove(1);
     let culprits = [values[777], values[150_000]].map(|value| value.to_string());
-    let (least, runs) = shrunk(&format, &start, |input| culprits.iter().all(|c| text(input).split_whitespace().any(|word| word == c)));
+    let (least, runs) = shrunk(&format, &start, |input| {
+        culprits.iter().all(|c| text(input).split_whitespace().any(|word| word == c))
+    });
     assert_eq!(text(&least).split_whitespace().count(), 3);
     assert!(runs < 300, "{runs}");
 }
