@@ -13,6 +13,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
+use encoding_rs::GBK;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
@@ -105,6 +106,10 @@ pub fn path_of(bytes: &[u8]) -> &Path {
     Path::new(std::ffi::OsStr::from_bytes(bytes))
 }
 
+pub fn make_executable(file: &File) -> io::Result<()> {
+    file.set_permissions(fs::Permissions::from_mode(0o755))
+}
+
 pub fn is_writable(path: &Path) -> bool {
     rustix::fs::access(path, rustix::fs::Access::WRITE_OK).is_ok()
 }
@@ -113,7 +118,26 @@ pub fn is_writable(path: &Path) -> bool {
 pub fn shown(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
     let short = path.strip_prefix(here).ok().filter(|short| !short.as_os_str().is_empty());
-    short.unwrap_or(path).display().to_string()
+    readable(short.unwrap_or(path))
+}
+
+/// A path as text. A part that is not UTF-8 is read as GBK, which Chinese Windows uses.
+pub fn readable(path: &Path) -> String {
+    if let Some(text) = path.to_str() {
+        return text.to_owned();
+    }
+    let parts = path.as_os_str().as_encoded_bytes().split(|&byte| byte == b'/');
+    let text = |part| str::from_utf8(part).map_or_else(|_| from_gbk(part), Cow::from);
+    parts.map(text).collect::<Vec<_>>().join("/")
+}
+
+/// What is not GBK either is written as in an address, so that two names stay two.
+pub fn from_gbk(bytes: &[u8]) -> Cow<'_, str> {
+    let escaped = |&byte: &u8| {
+        if byte.is_ascii() { char::from(byte).to_string() } else { format!("%{byte:02X}") }
+    };
+    GBK.decode_without_bom_handling_and_without_replacement(bytes)
+        .unwrap_or_else(|| bytes.iter().map(escaped).collect::<String>().into())
 }
 
 pub fn open(path: &Path) -> Result<File> {

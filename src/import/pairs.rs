@@ -7,11 +7,8 @@ use rustc_hash::FxHashSet;
 
 use super::{folder::Folder, plan::Plan};
 use crate::{
-    files::{self, Content},
-    workspace::{
-        layouts::{CPH_FOLDER, cases_at, is_case_folder, is_input},
-        listing::readable,
-    },
+    files::{self, Content, readable},
+    workspace::layouts::{CPH_FOLDER, cases_at, is_case_folder, is_input},
 };
 
 /// The folders beside one of these are the rest of a project, such as `src`.

@@ -5,7 +5,6 @@ use std::{
     collections::BTreeMap,
     fs::{self, File},
     io::{self, BufReader, Read},
-    os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
 };
 
@@ -14,10 +13,10 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 use zip::{CompressionMethod, ZipArchive, result::ZipError};
 
-use super::listing::{files_and_folders, from_gbk, is_litter};
+use super::listing::{files_and_folders, is_litter};
 use crate::{
     exec::{Cancel, Cancelled},
-    files::{self, LARGEST_CASE},
+    files::{self, LARGEST_CASE, from_gbk},
     model::words,
 };
 
@@ -120,7 +119,7 @@ impl Unpacker<'_> {
         self.count_entry()?;
         let mut file = File::create_new(self.root.join(&relative)).map_err(twice)?;
         if entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0) {
-            file.set_permissions(fs::Permissions::from_mode(0o755))?;
+            files::make_executable(&file)?;
         }
         // The stated sizes are within the limits, so holding each file to its own bounds them all.
         let mut left = entry.size();

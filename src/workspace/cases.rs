@@ -1,169 +1,102 @@
-//! Finds a problem's cases and pairs inputs with answers.
+//! Finds and chooses the cases of a workspace's problem.
 
-use std::{
-    collections::HashMap,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use globset::{Glob, GlobSet, GlobSetBuilder};
-use walkdir::WalkDir;
+use rustc_hash::FxHashSet;
 
-use super::{bundled, layouts::Found, natural};
-use crate::files::{self, Content, LARGEST_CASE};
+use super::{
+    bundled,
+    found::{Case, Found},
+    listing::{Entry, files_and_folders, files_below},
+    natural,
+    pairing::{Pairing, left_out},
+    roles::{self, Role},
+};
+use crate::files::{self, Content};
 
-/// Old contest data has capitals, and Notepad adds `.txt`. An earlier ending is preferred.
-pub const INPUT_ENDINGS: [&str; 3] = [".in", ".IN", ".in.txt"];
-pub const ANSWER_ENDINGS: [&str; 6] = [".ans", ".out", ".ANS", ".OUT", ".ans.txt", ".out.txt"];
-const DEEPEST_FOLDER: usize = 32;
-
-#[derive(Clone, Debug)]
-pub struct Case {
-    pub name: String,
-    pub input: Content,
-    pub answer: Option<Content>,
-}
-
-impl Case {
-    pub fn shown(&self) -> String {
-        self.input.path().map_or_else(|| self.name.clone(), files::shown)
-    }
-}
-
-/// The `--case` patterns. Each also stands for itself, literally, and for the folder of its name.
+/// The `--case` patterns. Each also stands for itself, literally, for the folder of its name, and
+/// for the input file of its path.
 #[derive(Default)]
 pub struct CaseFilter {
-    patterns: Vec<String>,
+    names: FxHashSet<PathBuf>,
+    inputs: FxHashSet<PathBuf>,
     globs: Option<GlobSet>,
 }
 
 impl CaseFilter {
     pub fn new(patterns: &[String]) -> Result<Self> {
-        let plain = |pattern: &String| {
-            pattern.strip_suffix(".in").unwrap_or(pattern).trim_end_matches('/').to_owned()
-        };
-        let patterns: Vec<String> = patterns.iter().map(plain).collect();
-        let mut globs = GlobSetBuilder::new();
-        // A pattern that is no glob, such as `a[`, can still be a name.
-        let wild = patterns
-            .iter()
-            .filter(|pattern| pattern.contains(['*', '?', '[', '{']))
-            .filter_map(|pattern| Glob::new(pattern).ok());
-        let any_wild = wild.map(|glob| _ = globs.add(glob)).count() > 0;
-        Ok(Self { globs: any_wild.then(|| globs.build()).transpose()?, patterns })
+        let (mut filter, here) = (Self::default(), std::env::current_dir().unwrap_or_default());
+        let mut globs = None;
+        for pattern in patterns {
+            let input = roles::read(pattern).filter(|file| file.role == Role::Input);
+            let name = input.as_ref().map_or(&**pattern, |input| &input.name).trim_end_matches('/');
+            filter.names.extend([name.into(), pattern.into()]);
+            filter.inputs.insert(here.join(pattern));
+            // A pattern that is no glob, such as `a[`, can still be a name.
+            if name.contains(['*', '?', '[', '{'])
+                && let Ok(glob) = Glob::new(name)
+            {
+                globs.get_or_insert_with(GlobSetBuilder::new).add(glob);
+            }
+        }
+        filter.globs = globs.map(|globs| globs.build()).transpose()?;
+        Ok(filter)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.patterns.is_empty()
+        self.names.is_empty()
     }
 
     pub fn matches(&self, name: &str) -> bool {
         self.is_empty()
-            || self.patterns.iter().any(|pattern| Path::new(name).starts_with(pattern))
+            || Path::new(name).ancestors().any(|start| self.names.contains(start))
             || self.globs.as_ref().is_some_and(|globs| globs.is_match(name))
     }
-}
 
-/// The files found so far, each with the rank of its ending.
-#[derive(Default)]
-struct Pairing {
-    inputs: HashMap<String, (usize, Content)>,
-    answers: HashMap<String, (usize, Content)>,
-}
-
-impl Pairing {
-    fn offer(
-        &mut self,
-        relative: &Path,
-        filter: &CaseFilter,
-        content: impl FnOnce() -> Result<Content>,
-    ) -> Result<()> {
-        let file = relative.to_string_lossy();
-        let split = |endings: &[&str]| {
-            endings
-                .iter()
-                .enumerate()
-                .find_map(|(rank, ending)| Some((file.strip_suffix(ending)?, rank)))
-        };
-        let (found, (name, rank)) = match (split(&INPUT_ENDINGS), split(&ANSWER_ENDINGS)) {
-            (Some(input), _) => (&mut self.inputs, input),
-            (_, Some(answer)) => (&mut self.answers, answer),
-            _ => return Ok(()),
-        };
-        if filter.matches(name) && found.get(name).is_none_or(|(known, _)| rank < *known) {
-            found.insert(name.to_owned(), (rank, content()?));
-        }
-        Ok(())
+    pub fn selects(&self, name: &str, input: Option<&Path>) -> bool {
+        self.matches(name) || input.is_some_and(|input| self.inputs.contains(input))
     }
 
-    fn into_cases(mut self) -> impl Iterator<Item = Case> {
-        self.inputs.into_iter().map(move |(name, (_, input))| Case {
-            answer: self.answers.remove(&name).map(|(_, answer)| answer),
-            name,
-            input,
-        })
+    /// The files of the named cases, where they can be known without listing any others.
+    fn look_up(&self, folder: &Path) -> Option<Vec<Entry>> {
+        let files_of = |name: &PathBuf| {
+            let name = name.to_str().filter(|name| check_name(name).is_ok())?;
+            let files = [".in", ".ans"].map(|ending| format!("{name}{ending}"));
+            let files = files.map(|name| Entry { path: folder.join(&name), name });
+            (files.iter().all(|file| file.path.is_file()) && !folder.join(name).exists())
+                .then_some(files)
+        };
+        if self.is_empty() || self.globs.is_some() {
+            return None;
+        }
+        Some(self.names.iter().map(files_of).collect::<Option<Vec<_>>>()?.concat())
     }
 }
 
 /// The files that could hold an input's answer, the preferred one first.
 pub fn answers_beside(input: &Path) -> impl Iterator<Item = PathBuf> {
-    let name = INPUT_ENDINGS.iter().find_map(|ending| input.to_str()?.strip_suffix(ending));
-    let name = name.map_or_else(|| input.with_extension(""), PathBuf::from);
-    ANSWER_ENDINGS
-        .into_iter()
-        .map(move |ending| name.with_added_extension(&ending[1..]))
-        .filter(|path| path.is_file())
+    let listed = files_and_folders(input.parent().unwrap_or(input));
+    let mut files = listed.map(|(files, _)| files).unwrap_or_default();
+    // The user says that it is an input, whatever its ending is.
+    if let Some(own) = files.iter_mut().find(|file| file.path == input)
+        && roles::read(&own.name).is_none_or(|file| file.role != Role::Input)
+    {
+        own.name = Path::new(&own.name).with_extension("in").display().to_string();
+    }
+    std::iter::from_fn(move || {
+        let pair =
+            Pairing::of(files.clone()).pairs.into_iter().find(|pair| pair.input.path == input)?;
+        let answer = pair.answer?.path;
+        files.retain(|file| file.path != answer);
+        Some(answer)
+    })
 }
 
 /// The cases below a folder, in natural order.
 pub fn cases_in(folder: &Path, filter: &CaseFilter) -> Result<Vec<Case>> {
-    let mut pairing = Pairing::default();
-    let mut offer = |relative: &Path| {
-        pairing.offer(relative, filter, || {
-            let path = folder.join(relative);
-            files::require_file(&path, LARGEST_CASE).map(|()| Content::File(path))
-        })
-    };
-    let mut subfolders = vec![PathBuf::new()];
-    if !filter.is_empty() && filter.globs.is_none() {
-        // Plain names are looked up, so one case costs the same among any number of others.
-        let names: Vec<&String> = filter
-            .patterns
-            .iter()
-            .filter(|name| {
-                !name.starts_with('/') && !name.split('/').any(|part| part.starts_with('.'))
-            })
-            .collect();
-        let candidates = names.iter().flat_map(|name| {
-            INPUT_ENDINGS
-                .iter()
-                .chain(&ANSWER_ENDINGS)
-                .map(move |ending| PathBuf::from(format!("{name}{ending}")))
-        });
-        candidates
-            .filter(|file| folder.join(file).symlink_metadata().is_ok())
-            .try_for_each(|file| offer(&file))?;
-        subfolders = names.into_iter().map(PathBuf::from).collect();
-    }
-    for subfolder in subfolders.iter().filter(|subfolder| folder.join(subfolder).is_dir()) {
-        let start = folder.join(subfolder);
-        let walk = WalkDir::new(&start).follow_links(true).min_depth(1).into_iter();
-        for entry in walk.filter_entry(|entry| !entry.is_hidden()) {
-            let entry = entry.with_context(|| format!("cannot list {}", files::shown(&start)))?;
-            if entry.depth() > DEEPEST_FOLDER {
-                bail!(
-                    "{} has folders nested more than {DEEPEST_FOLDER} deep",
-                    files::shown(&start)
-                );
-            }
-            if !entry.file_type().is_dir() {
-                offer(&subfolder.join(entry.relative_path()))?;
-            }
-        }
-    }
-    let mut cases: Vec<Case> = pairing.into_cases().collect();
-    cases.sort_unstable_by(|first, second| natural(&first.name, &second.name));
-    Ok(cases)
+    Ok(of_problem(folder, None, filter)?.cases)
 }
 
 /// The cases in a workspace's folder and, with a bundled problem's id, those of that problem
@@ -173,23 +106,57 @@ pub fn of_problem(
     bundled_id: Option<&String>,
     filter: &CaseFilter,
 ) -> Result<Found> {
-    let mut cases = cases_in(folder, filter)?;
+    let mut pairing = Pairing::of(match filter.look_up(folder) {
+        Some(files) => files,
+        None if folder.is_dir() => files_below(folder)?,
+        None => Vec::new(),
+    });
+    pairing.retain(|name, file| filter.selects(name, Some(file)));
+    let mut found = Found { notes: pairing.notes(), ..Found::default() };
+    // A workspace may hold a scrap such as `input.txt`, which must not stop every run.
+    let scraps =
+        pairing.pairs.extract_if(.., |pair| pair.answer.is_none() && !pair.has_input_ending);
+    let scraps = scraps.map(|pair| pair.input.name);
+    found.notes.extend(left_out("it has no answer, and does not end in .in", scraps));
+    found.add_pairs(pairing)?;
     if let Some(id) = bundled_id {
-        let mut pairing = Pairing::default();
-        for (path, bytes) in bundled::files_in(&bundled::CASES, Path::new(id)) {
-            pairing.offer(path.strip_prefix(id)?, filter, || Ok(Content::Bytes(bytes.into())))?;
-        }
-        cases.extend(pairing.into_cases());
-        cases.sort_by(|first, second| natural(&first.name, &second.name));
-        cases.dedup_by(|later, earlier| later.name == earlier.name);
+        found.cases.extend(bundled_cases(id).filter(|case| filter.matches(&case.name)));
+        found.cases.sort_by(|first, second| natural(&first.name, &second.name));
+        found.cases.dedup_by(|later, earlier| later.name == earlier.name);
     }
-    Ok(Found { cases, ..Found::default() })
+    Ok(found)
+}
+
+fn bundled_cases(id: &str) -> impl Iterator<Item = Case> {
+    let files =
+        bundled::files_in(&bundled::CASES, Path::new(id)).into_iter().filter_map(|(path, _)| {
+            Some(Entry {
+                name: path.strip_prefix(id).ok()?.to_str()?.to_owned(),
+                path: path.to_owned(),
+            })
+        });
+    let content =
+        |file: Entry| Some(Content::Bytes(bundled::CASES.get_file(file.path)?.contents().into()));
+    Pairing::of(files.collect()).pairs.into_iter().filter_map(move |pair| {
+        Some(Case {
+            name: pair.name,
+            input: content(pair.input)?,
+            answer: pair.answer.and_then(content),
+        })
+    })
 }
 
 /// Whether a file of a case with this path, less its ending, is there.
 pub fn is_taken(stem: &Path) -> bool {
-    let mut endings = INPUT_ENDINGS.iter().chain(&ANSWER_ENDINGS);
-    endings.any(|ending| stem.with_added_extension(&ending[1..]).symlink_metadata().is_ok())
+    if stem.with_added_extension("in").symlink_metadata().is_ok() {
+        return true;
+    }
+    let name = files::readable(stem.file_name().unwrap_or_default().as_ref());
+    let (files, _) = files_and_folders(stem.parent().unwrap_or(stem)).unwrap_or_default();
+    let is_part = |file: &Entry| {
+        roles::read(&file.name).is_some_and(|file| file.is_sure && file.name == name)
+    };
+    files.iter().any(is_part)
 }
 
 pub fn check_name(name: &str) -> Result<()> {

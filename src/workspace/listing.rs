@@ -1,17 +1,15 @@
-//! Lists folders, and gives their files names that people can read.
+//! Lists the files that people mean to have in a folder.
 
 use std::{
-    borrow::Cow,
     fs,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, bail};
-use encoding_rs::GBK;
 use walkdir::WalkDir;
 
 use crate::{
-    files,
+    files::{self, readable},
     model::words::{self, natural},
 };
 
@@ -24,25 +22,6 @@ pub struct Entry {
     /// The path from the folder that was listed, as [`readable`] text.
     pub name: String,
     pub path: PathBuf,
-}
-
-/// A path as text. A part that is not UTF-8 is read as GBK, which Chinese Windows uses.
-pub fn readable(path: &Path) -> String {
-    if let Some(text) = path.to_str() {
-        return text.to_owned();
-    }
-    let parts = path.as_os_str().as_encoded_bytes().split(|&byte| byte == b'/');
-    let text = |part| str::from_utf8(part).map_or_else(|_| from_gbk(part), Cow::from);
-    parts.map(text).collect::<Vec<_>>().join("/")
-}
-
-/// What is not GBK either is written as in an address, so that two names stay two.
-pub fn from_gbk(bytes: &[u8]) -> Cow<'_, str> {
-    let escaped = |&byte: &u8| {
-        if byte.is_ascii() { char::from(byte).to_string() } else { format!("%{byte:02X}") }
-    };
-    GBK.decode_without_bom_handling_and_without_replacement(bytes)
-        .unwrap_or_else(|| bytes.iter().map(escaped).collect::<String>().into())
 }
 
 /// What systems leave in folders and archives unasked.

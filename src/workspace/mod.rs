@@ -5,6 +5,7 @@ pub mod bundled;
 mod cases;
 pub mod class;
 mod config;
+mod found;
 pub mod layouts;
 pub mod listing;
 mod loose;
@@ -21,10 +22,11 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 
-pub use cases::{Case, CaseFilter, answers_beside, cases_in, check_name, is_taken};
+pub use cases::{CaseFilter, answers_beside, cases_in, check_name, is_taken};
 pub use config::{
     CheckerConfig, Comparison, Config, InputFormat, LanguageConfig, Outside, Tolerance,
 };
+pub use found::Case;
 pub use named_files::Files;
 pub use sources::Source;
 use spec::CaseStore;
@@ -33,6 +35,8 @@ pub use spec::{Location, Spec};
 use crate::model::words::natural;
 
 pub const CONFIG_FILE: &str = "problem.yaml";
+/// Its names as people save it, in any capitals. An earlier one is preferred.
+const CONFIG_NAMES: [&str; 4] = [CONFIG_FILE, "problem.yml", "problem.yaml.txt", "problem.yml.txt"];
 /// The one folder in `problems/` that is not a problem.
 const SHARED_CODE: &str = "common";
 
@@ -107,15 +111,25 @@ impl Workspace {
     fn unknown(&self, id: &str) -> anyhow::Error {
         let ids = self.all_ids();
         let names: Vec<&str> = ids.iter().map(String::as_str).collect();
-        let advice =
-            match similar::get_close_matches(id.to_lowercase().as_str(), &names, 1, 0.7).first() {
-                _ if Path::new(id).is_file() => {
-                    format!("name the problem first: judge run PROBLEM {id}")
-                }
-                Some(close) => format!("did you mean {close}?"),
-                None if names.len() <= 12 => format!("the problems are {}", names.join(", ")),
-                None => "`judge list` shows them".to_owned(),
-            };
+        let lowered = id.to_lowercase();
+        // A judge's own number, such as `P1379`, ends the id.
+        let has_ending = |name: &&str| {
+            let start = name.to_lowercase().strip_suffix(&lowered).map(str::to_owned);
+            start.is_some_and(|start| {
+                start.ends_with(['-', '_'])
+                    || lowered.starts_with(char::is_numeric) && !start.ends_with(char::is_numeric)
+            })
+        };
+        let close =
+            || similar::get_close_matches(lowered.as_str(), &names, 1, 0.7).first().copied();
+        let advice = match names.iter().copied().find(has_ending).or_else(close) {
+            _ if Path::new(id).is_file() => {
+                format!("name the problem first: judge run PROBLEM {id}")
+            }
+            Some(close) => format!("did you mean {close}?"),
+            None if names.len() <= 12 => format!("the problems are {}", names.join(", ")),
+            None => "`judge list` shows them".to_owned(),
+        };
         anyhow::anyhow!("no problem `{id}`; {advice}")
     }
 
@@ -135,8 +149,18 @@ fn plain_id(typed: &str) -> &str {
 }
 
 fn config_file(folder: &Path) -> Option<PathBuf> {
-    let files = [CONFIG_FILE, "problem.yml", "problem.yaml.txt"].map(|name| folder.join(name));
-    files.into_iter().find(|path| path.symlink_metadata().is_ok())
+    let usual = folder.join(CONFIG_FILE);
+    if usual.symlink_metadata().is_ok() {
+        return Some(usual);
+    }
+    let ranked = fs::read_dir(folder).ok()?.flatten().filter_map(|entry| {
+        let name = entry.file_name();
+        Some((
+            CONFIG_NAMES.iter().position(|known| name.eq_ignore_ascii_case(known))?,
+            entry.path(),
+        ))
+    });
+    ranked.min().map(|(_, path)| path)
 }
 
 pub fn check_id(id: &str) -> Result<()> {

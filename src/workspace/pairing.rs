@@ -1,15 +1,12 @@
 //! Pairs inputs with answers, by their names alone.
 
+use std::path::Path;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Case,
     listing::{Entry, some_names},
     roles::{self, Reading, Role},
-};
-use crate::{
-    files::{self, Content, LARGEST_CASE},
-    model::words::natural,
 };
 
 pub struct Pair {
@@ -22,22 +19,10 @@ pub struct Pair {
 
 #[derive(Default)]
 pub struct Pairing {
-    /// In natural order.
     pub pairs: Vec<Pair>,
     pub lone_answers: Vec<Entry>,
     /// Inputs such as `1.IN` beside `1.in`.
     pub namesakes: Vec<Entry>,
-}
-
-impl Pair {
-    /// Refuses a file that would block or swamp its reader.
-    pub fn into_case(self) -> anyhow::Result<Case> {
-        let content = |entry: Entry| {
-            files::require_file(&entry.path, LARGEST_CASE).map(|()| Content::File(entry.path))
-        };
-        let (input, answer) = (content(self.input)?, self.answer.map(content).transpose()?);
-        Ok(Case { name: self.name, input, answer })
-    }
 }
 
 impl Pairing {
@@ -86,15 +71,16 @@ impl Pairing {
                 pairing.namesakes.push(input);
             }
         }
-        pairing.pairs.sort_unstable_by(|first, second| natural(&first.name, &second.name));
         pairing
     }
 
-    /// Keeps what belongs to the cases of some names.
-    pub fn retain(&mut self, mut is_wanted: impl FnMut(&str) -> bool) {
-        self.pairs.retain(|pair| is_wanted(&pair.name));
+    /// Keeps what belongs to the cases of some names. The file's own path is given too.
+    pub fn retain(&mut self, mut is_wanted: impl FnMut(&str, &Path) -> bool) {
+        self.pairs.retain(|pair| is_wanted(&pair.name, &pair.input.path));
         for files in [&mut self.lone_answers, &mut self.namesakes] {
-            files.retain(|file| roles::read(&file.name).is_some_and(|file| is_wanted(&file.name)));
+            files.retain(|file| {
+                roles::read(&file.name).is_some_and(|read| is_wanted(&read.name, &file.path))
+            });
         }
     }
 
@@ -120,6 +106,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::model::words::natural;
 
     fn pairing<'a>(names: impl IntoIterator<Item = &'a str>) -> Pairing {
         Pairing::of(
@@ -129,7 +116,8 @@ mod tests {
 
     /// Each case as `name=answer`, then each file that is left out, after a `!`.
     fn paired(names: &str) -> String {
-        let Pairing { pairs, lone_answers, namesakes } = pairing(names.split(' '));
+        let Pairing { mut pairs, lone_answers, namesakes } = pairing(names.split(' '));
+        pairs.sort_by(|first, second| natural(&first.name, &second.name));
         let cases = pairs.into_iter().map(|pair| {
             format!("{}={}", pair.name, pair.answer.map(|file| file.name).unwrap_or_default())
         });

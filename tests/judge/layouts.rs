@@ -2,10 +2,10 @@
 
 use std::{ffi::OsStr, fs, os::unix::ffi::OsStrExt, path::Path, time::Duration};
 
+use cantor_judge::files::readable;
 use cantor_judge::workspace::{
     class::submissions,
     layouts::{Found, cases_at, loose_cases},
-    listing::readable,
 };
 use serde_json::json;
 
@@ -224,4 +224,57 @@ fn a_folder_of_sources_is_no_class() {
     assert_eq!(class(&folder_of("10.py 2.c notes.txt lib/tools.py"), "sum"), [": 2.c", ": 10.py"]);
     let error = submissions(&folder_of("ann/notes.txt").path(""), "sum", &is_source).unwrap_err();
     assert!(error.to_string().contains("holds no source"));
+}
+
+/// The names of a problem's cases, as `judge run` finds them.
+fn judged(folder: &Folder, arguments: &str) -> String {
+    column(&folder.write("a.c", SUM_C).record(&format!("run {arguments}"), 0), "case").join(" ")
+}
+
+#[test]
+fn four_cases_with_gbk_names_stay_four() {
+    needs!("gcc");
+    let folder = Folder::new();
+    for (name, top) in ["一般", "小的", "大的", "样例"]
+        .iter()
+        .flat_map(|name| [(name, "cases/sum"), (name, "求和")])
+    {
+        write_gbk(&folder, &format!("{top}/{name}.in"), "1 2");
+        write_gbk(&folder, &format!("{top}/{name}.out"), "3");
+    }
+    assert_eq!(judged(&folder, "sum a.c"), "一般 大的 小的 样例");
+    assert_eq!(judged(&folder, "sum a.c --case 样例"), "样例");
+    let mut import = folder.command("import");
+    import.arg(OsStr::from_bytes(&encoding_rs::GBK.encode("求和").0));
+    Ran::from(import.output().unwrap()).exits(0).says("Imported 求和: 4 cases");
+    assert_eq!(judged(&folder, "求和 a.c"), "一般 大的 小的 样例");
+}
+
+#[test]
+fn a_workspace_reads_any_capitals_and_names_what_it_leaves_out() {
+    needs!("gcc");
+    let folder = Folder::new();
+    folder.write("problems/sum/Problem.yaml", "title: Found");
+    for (input, answer) in [
+        ("1.in", "1.ans"),
+        ("2.In", "2.Out"),
+        ("3.IN.txt", "3.ans"),
+        ("in4", "ans4"),
+        ("input.txt", "5.ans"),
+    ] {
+        folder
+            .write(&format!("cases/sum/{input}"), "1 2")
+            .write(&format!("cases/sum/{answer}"), "3");
+    }
+    assert_eq!(judged(&folder, "sum a.c"), "1 2 3 in4");
+    folder.judge("run sum a.c").says("Found").says("no input): 5.ans").says(".in): input.txt");
+    assert_eq!(judged(&folder, "sum a.c --case 1"), "1");
+    assert_eq!(judged(&folder, "sum a.c --case 3.IN.txt --case cases/sum/in4"), "3 in4");
+}
+
+#[test]
+fn a_judges_own_number_suggests_the_id() {
+    for (typed, id) in [("P1379", "luogu-p1379"), ("1043", "hdu1043"), ("POJ1077", "poj1077")] {
+        Folder::new().judge(&format!("run {typed}")).exits(2).says(&format!("did you mean {id}?"));
+    }
 }

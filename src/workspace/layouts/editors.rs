@@ -8,9 +8,9 @@ use serde::Deserialize;
 
 use super::{Found, stem_of};
 use crate::{
-    files::{self, Content},
+    files::{self, Content, readable},
     model::{parse_size, parse_time, words},
-    workspace::{Case, listing::readable, pairing::left_out},
+    workspace::{found::Case, pairing::left_out},
 };
 
 pub const CPH_FOLDER: &str = ".cph";

@@ -3,25 +3,18 @@
 mod editors;
 mod owners;
 
-use std::{
-    io::Read,
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::{io::Read, path::Path};
 
 use anyhow::{Result, bail};
 use rustc_hash::FxHashSet;
 
+pub use super::found::{Found, Home};
 use super::{
-    Case,
-    listing::{Entry, files_and_folders, files_below, readable, some_names},
+    listing::{Entry, files_and_folders, files_below, some_names},
     pairing::{Pairing, left_out},
     roles,
 };
-use crate::{
-    files::{self, Content},
-    model::words::natural,
-};
+use crate::files::{self, Content, readable};
 pub use editors::{CPH_FOLDER, SentLimits};
 use owners::{Owner, Owners};
 
@@ -34,26 +27,6 @@ const PROGRAM_STARTS: [&[u8]; 4] =
     [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90\0"];
 
 pub type IsSource<'a> = &'a dyn Fn(&Path) -> bool;
-
-#[derive(Debug, Default)]
-pub struct Found {
-    /// In natural order, named by their paths from `home.folder`.
-    pub cases: Vec<Case>,
-    /// Whole lines for the user, about what looks like a case but was not taken.
-    pub notes: Vec<String>,
-    pub time_limit: Option<Duration>,
-    /// In bytes.
-    pub memory_limit: Option<u64>,
-    pub home: Home,
-}
-
-/// A new case is found again as `{prefix}{name}`, if it is stored in `folder` as
-/// `{prefix}{name}.in` and `.ans`.
-#[derive(Clone, Debug, Default)]
-pub struct Home {
-    pub folder: PathBuf,
-    pub prefix: String,
-}
 
 /// Whether a folder of this name beside a source holds its cases.
 pub fn is_case_folder(name: &str) -> bool {
@@ -147,7 +120,7 @@ impl Found {
         let names = pairing.pairs.iter().map(|pair| &pair.name);
         let own = names.clone().find(|name| owners.of(name) == Owner::This).cloned();
         let (count, mut others, mut unwritten) = (pairing.pairs.len(), Vec::new(), Vec::new());
-        pairing.retain(|name| {
+        pairing.retain(|name, _| {
             let list = match (owners.of(name), &own) {
                 (Owner::Other, _) => &mut others,
                 (Owner::Nobody, Some(own)) if owners.is_of_next_problem(name, own) => {
@@ -187,14 +160,6 @@ impl Found {
                 ));
             }
         }
-    }
-
-    fn add_pairs(&mut self, pairing: Pairing) -> Result<()> {
-        for pair in pairing.pairs {
-            self.cases.push(pair.into_case()?);
-        }
-        self.cases.sort_by(|first, second| natural(&first.name, &second.name));
-        Ok(())
     }
 }
 
