@@ -4,7 +4,7 @@ pub mod archive;
 pub mod bundled;
 mod cases;
 pub mod class;
-mod config;
+pub mod config;
 mod found;
 pub mod layouts;
 pub mod listing;
