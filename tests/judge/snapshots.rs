@@ -87,6 +87,13 @@ fn a_small_screen_still_holds_the_first_failure_or_the_plot() {
 }
 
 #[test]
+fn a_small_screen_names_the_line_of_a_later_crash() {
+    let mut folder = saved();
+    edit(&folder, "evidence.json", |record| record["results"].as_array_mut().unwrap().reverse());
+    folder.set("COLUMNS", "80").judge("report evidence.json").says("crash   my.cpp:12");
+}
+
+#[test]
 fn the_last_line_claims_no_more_than_was_judged() {
     let folder = saved();
     let quietly = |name: &str| folder.judge(&format!("report {name} -q")).stdout;

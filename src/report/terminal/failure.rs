@@ -48,6 +48,8 @@ impl Failures<'_> {
             }
             if number < explained {
                 self.evidence(page, kind[0]);
+            } else {
+                crash(page, kind[0]);
             }
             if kind[0].verdict != Verdict::CE
                 && kinds[..number].iter().all(|earlier| earlier[0].verdict == Verdict::CE)
@@ -100,6 +102,7 @@ impl Failures<'_> {
                 page.pad(1).flow(4, DIM, format!("and {} more", words::grouped(kind.len() - 1)));
             }
             page.put(DIM, ": ").line(4, PLAIN, failures::gist(kind[0]).trim_start());
+            crash(page, kind[0]);
         }
         if let hidden @ 1.. = kinds.len().saturating_sub(KINDS_MENTIONED) {
             let count = words::counted(hidden, "more kind");
@@ -111,7 +114,7 @@ impl Failures<'_> {
     pub fn evidence(&self, page: &mut Page, result: &CaseResult) {
         let detail = result.detail.as_deref().cloned().unwrap_or_default();
         let found = failures::counterexample(self.record, self.tally);
-        detail.crash.iter().for_each(|crash| _ = page.field("crash", BOLD, crash));
+        crash(page, result);
         match (found, &detail.input) {
             (Some(found), Some(part)) if is_cut(found) => excerpt(page, "input", part),
             (Some(found), _) => whole_input(page, found),
@@ -168,6 +171,13 @@ impl Failures<'_> {
             let command = format!("{} --case{glue}{}", info.rerun, words::shell_word(case));
             page.listing("rerun", PLAIN, &command);
         }
+    }
+}
+
+/// The line of a crash is worth its room on any screen.
+fn crash(page: &mut Page, result: &CaseResult) {
+    if let Some(line) = result.detail.as_ref().and_then(|detail| detail.crash.as_ref()) {
+        page.field("crash", BOLD, line);
     }
 }
 
