@@ -56,8 +56,9 @@ impl Arguments {
             || inputs.all(|input| input.solutions.len() < earlier.solutions.len())
                 && self.files.len() > 1;
         let words: Vec<OsString> = std::env::args_os().collect();
-        let leads =
-            words.array_windows().any(|[flag, next]| flag == target && *next == self.files[0]);
-        leads && !is_merge
+        let is_slip = |[flag, value, next]: &[OsString; 3]| {
+            flag == "--json" && value == target && *next == self.files[0]
+        };
+        words.array_windows().any(is_slip) && !is_merge
     }
 }

@@ -179,7 +179,8 @@ impl Writer<'_> {
 
     fn hunt(&mut self, hunt: &Hunt, proof: Option<&Proof>) -> String {
         let is_puzzle = self.record.problems.iter().any(|problem| problem.puzzle.is_some());
-        let checked = counted(hunt.checked, if is_puzzle { "query" } else { "input" });
+        let unit = if is_puzzle { "query" } else { "input" };
+        let checked = counted(hunt.checked, unit);
         let seed = hunt.seed.map(|seed| format!(" (seed {seed})")).unwrap_or_default();
         let found = hunt.counterexamples().count();
         if found == 0 && self.failing.iter().any(|tally| tally.verdict() != Verdict::AC) {
@@ -214,7 +215,10 @@ impl Writer<'_> {
                 format!("{name}No crash in {checked}, but the answers went unchecked{seed}.")
             }
             (_, Some(proof)) if proof.complete => {
-                let line = format!("{name}Proof complete: right on {} ({checked}).", proof.covers);
+                let covers = &proof.covers;
+                let count =
+                    if covers.contains(&checked) { String::new() } else { format!(" ({checked})") };
+                let line = format!("{name}Proof complete: right on {covers}{count}.");
                 if width(&line) <= SHORT_LINE {
                     return line;
                 }
@@ -225,7 +229,7 @@ impl Writer<'_> {
                 if !proof.covers.is_empty() {
                     self.caveats.push(format!("The whole proof covers {}.", proof.covers));
                 }
-                let whole = counted(proof.states, if is_puzzle { "query" } else { "input" });
+                let whole = counted(proof.states, unit);
                 let done = grouped(hunt.checked);
                 format!("{name}No failure in {done} of {whole}; the proof is not complete.")
             }
