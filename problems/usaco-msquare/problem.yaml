@@ -2,6 +2,8 @@ title: Magic Squares
 # The limits are assumed, and therefore generous.
 time_limit: 2s
 memory_limit: 256MiB
+# USACO's own statement names these files, and Luogu's copy uses stdin and stdout.
+files: {input: msquare.in, output: msquare.out, optional: true}
 checker:
   replay:
     goal: 1 2 3 4 5 6 7 8

@@ -1,96 +1,171 @@
 //! The answer to "which should I submit?", in a sentence or two.
 
 use super::statistics::LEAST_WINNING_RATIO;
-use crate::model::{
-    Bench, Timing,
-    words::{self, about, counted},
-};
+use crate::model::{Bench, Comparison, SolutionInfo, Timing, words};
 
-/// `typical` is the number of queries in the real judge's input.
-pub fn conclusion(bench: &Bench, typical: usize) -> String {
-    let swept = || bench.timings.iter().filter(|timing| timing.case.is_none());
-    let nearest_typical = swept().min_by_key(|timing| {
-        (timing.queries > Some(typical), timing.queries.unwrap_or(0).abs_diff(typical))
-    });
-    // A time limit bites on the hardest case.
-    let hardest = || {
-        bench.timings.iter().max_by(|first, second| first.median_ms.total_cmp(&second.median_ms))
-    };
-    let Some(decider) = nearest_typical.or_else(hardest) else {
-        return "No solution could be ranked.".into();
-    };
-    let place = match &decider.case {
-        Some(case) if bench.timings.iter().all(|timing| timing.case == decider.case) => {
-            format!("on {case}")
-        }
-        Some(case) => format!("on the hardest case ({case})"),
-        None => format!("at {}", counted(decider.queries.unwrap_or(0), "query")),
-    };
-    let mut field: Vec<&Timing> = bench
-        .timings
-        .iter()
-        .filter(|timing| (&timing.case, timing.queries) == (&decider.case, decider.queries))
-        .collect();
+/// `typical` is the size of the real judge's input. `objection` says what the runs showed against
+/// submitting a solution, however fast it is.
+pub fn conclusion(bench: &Bench, solutions: &[SolutionInfo], typical: usize, objection: impl Fn(&str) -> Option<String>) -> String {
+    let mut field = at_typical_size(bench, typical).unwrap_or_else(|| worst_cases(bench));
     field.sort_by(|first, second| first.median_ms.total_cmp(&second.median_ms));
-    let best = &field[0].solution;
-    let time = words::time(field[0].median_ms);
-    let Some(second) = field.get(1).map(|timing| &timing.solution) else {
-        let is_alone = bench.timings.iter().all(|timing| timing.solution == *best);
-        return match is_alone {
-            true => format!("{best} takes {time} {place}."),
-            false => format!(
-                "Submit {best}: it takes {time} {place}, and no other was quick enough to be timed there.{}",
-                crossings(bench, best)
-            ),
-        };
+    let Some(&best) = field.first() else { return "No solution could be ranked.".into() };
+    let (name, time, place) = (&best.solution, words::time(best.median_ms), place(bench, best));
+    let objection = objection(name).or_else(|| projected_timeout(bench, name, typical));
+    let advice = match objection {
+        None => format!("Submit {name}"),
+        Some(_) => format!("{name} is the fastest"),
     };
-    let contest = bench.comparisons.iter().find(|pair| {
-        (&pair.case, pair.queries, &pair.faster, &pair.slower)
-            == (&decider.case, decider.queries, best, second)
-    });
-    match contest.filter(|pair| pair.significant) {
-        Some(pair) => format!(
-            "Submit {best}: {place} it takes {time}, {}× as fast as the next, {second}.{}",
-            words::rounded(pair.ratio),
-            crossings(bench, best)
-        ),
-        None => {
-            let margin = (LEAST_WINNING_RATIO - 1.0) * 100.0;
-            format!(
-                "No winner {place}: {best} and {second} are not shown to differ by more than {margin:.0}%.{}",
-                crossings(bench, best)
-            )
+    let ranking = match field.get(1) {
+        None if bench.timings.iter().all(|timing| timing.solution == *name) => {
+            format!("{name} takes {time} {place}.")
         }
+        None => format!(
+            "{advice}: it takes {time} {place}, and no other was quick enough to be timed there."
+        ),
+        Some(&next) => {
+            let pair = comparison(bench, solutions, best, next);
+            let (rival, ratio) = (&next.solution, words::rounded(pair.ratio));
+            let (both, its) = match &next.case {
+                Some(case) if is_among_cases(bench, next) => {
+                    ("on their own worst cases", format!(", on its own ({case})"))
+                }
+                _ => (place.as_str(), String::new()),
+            };
+            if pair.significant {
+                format!("{advice}: {place} it takes {time}, {ratio}× as fast as the next, {rival}{its}.")
+            } else if pair.has_too_few_runs() {
+                format!(
+                    "No winner {both}: {name} seems {ratio}× as fast as {rival}, but there were too few runs to tell. Give a longer --time."
+                )
+            } else {
+                let margin = (LEAST_WINNING_RATIO - 1.0) * 100.0;
+                format!(
+                    "No winner {both}: {name} and {rival} are not shown to differ by more than {margin:.0}%."
+                )
+            }
+        }
+    };
+    let sentences = [ranking].into_iter().chain(objection.map(|why| format!("But {why}."))).chain(crossings(bench, name));
+    Vec::from_iter(sentences).join(" ")
+}
+
+/// The timings of the generated input that is nearest the typical size, and if possible no larger.
+fn at_typical_size(bench: &Bench, typical: usize) -> Option<Vec<&Timing>> {
+    let generated = || bench.timings.iter().filter(|timing| timing.case.is_none());
+    let sizes = generated().filter_map(|timing| timing.queries);
+    let size = sizes.min_by_key(|&size| (size > typical, size.abs_diff(typical)))?;
+    Some(generated().filter(|timing| timing.queries == Some(size)).collect())
+}
+
+/// A time limit bites on the hardest case, which is not the same one for every solution.
+fn worst_cases(bench: &Bench) -> Vec<&Timing> {
+    let mut worst: Vec<&Timing> = Vec::new();
+    for timing in &bench.timings {
+        match worst.iter_mut().find(|known| known.solution == timing.solution) {
+            Some(known) if known.median_ms < timing.median_ms => *known = timing,
+            Some(_) => {}
+            None => worst.push(timing),
+        }
+    }
+    worst
+}
+
+fn is_among_cases(bench: &Bench, timing: &Timing) -> bool {
+    timing.case.is_some() && bench.timings.iter().any(|other| other.case != timing.case)
+}
+
+fn place(bench: &Bench, timing: &Timing) -> String {
+    match &timing.case {
+        Some(case) if is_among_cases(bench, timing) => format!("on its worst case ({case})"),
+        Some(case) => format!("on {case}"),
+        None => format!("at {}", bench.size(timing.queries.unwrap_or(0))),
     }
 }
 
-fn crossings(bench: &Bench, best: &str) -> String {
-    let mark = |extrapolated: bool| if extrapolated { " (extrapolated)" } else { "" };
-    let gained = bench
-        .crossings
-        .iter()
-        .filter(|crossing| crossing.winner == best)
-        .max_by_key(|crossing| crossing.queries);
-    let lost = bench
-        .crossings
-        .iter()
-        .filter(|crossing| crossing.loser == best)
-        .min_by_key(|crossing| crossing.queries);
-    let gained = gained.map(|at| {
-        format!(
-            " It pays from about {} queries{}; below that, {} is faster.",
-            about(at.queries),
-            mark(at.extrapolated),
-            at.loser
-        )
+/// From paired runs where both are of one input, and otherwise from their two intervals.
+fn comparison(bench: &Bench, solutions: &[SolutionInfo], best: &Timing, next: &Timing) -> Comparison {
+    let pairs = || {
+        bench.comparisons.iter().filter(|pair| {
+            (&pair.faster, &pair.slower) == (&best.solution, &next.solution)
+        })
+    };
+    let is_on = |pair: &Comparison, timing: &Timing| {
+        (&pair.case, pair.queries) == (&timing.case, timing.queries)
+    };
+    pairs().find(|pair| is_on(pair, best) && is_on(pair, next)).cloned().unwrap_or_else(|| {
+        let program = |timing: &Timing| {
+            let info = solutions.iter().find(|info| info.name == timing.solution);
+            info.map(|info| info.program_hash.clone()).unwrap_or_default()
+        };
+        let same_program = program(best).matches(&program(next));
+        let (ratio_low, ratio_high) = (next.low_ms / best.high_ms, next.high_ms / best.low_ms);
+        Comparison {
+            ratio: next.median_ms / best.median_ms,
+            ratio_low,
+            ratio_high,
+            significant: best.runs.min(next.runs) > 1 && ratio_low > LEAST_WINNING_RATIO && !same_program,
+            same_program,
+            ..Comparison::default()
+        }
+    })
+}
+
+fn projected_timeout(bench: &Bench, solution: &str, typical: usize) -> Option<String> {
+    let scaling = bench.scaling.iter().find(|scaling| scaling.solution == solution)?;
+    let size = bench.about_size(scaling.limit_at.filter(|&size| size <= typical as u64)?);
+    Some(format!("it would go over the time limit at {size} (projected)"))
+}
+
+fn crossings(bench: &Bench, best: &str) -> impl Iterator<Item = String> {
+    let at = |size: u64, extrapolated: bool| {
+        bench.about_size(size) + if extrapolated { " (projected)" } else { "" }
+    };
+    let mut crossings = bench.crossings.iter();
+    let gained = crossings.clone().rfind(|crossing| crossing.winner == best).map(|crossing| {
+        let size = at(crossing.queries, crossing.extrapolated);
+        format!("It pays from {size}; below that, {} is faster.", crossing.loser)
     });
-    let lost = lost.map(|at| {
-        format!(
-            " {} overtakes it at about {} queries{}.",
-            at.winner,
-            about(at.queries),
-            mark(at.extrapolated)
-        )
+    let lost = crossings.find(|crossing| crossing.loser == best).map(|crossing| {
+        let size = at(crossing.queries, crossing.extrapolated);
+        format!("{} overtakes it at {size}.", crossing.winner)
     });
-    gained.into_iter().chain(lost).collect()
+    gained.into_iter().chain(lost)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn on_cases(rows: &[(&str, &str, f64)], runs: usize) -> String {
+        let spread = if runs > 1 { 1.01 } else { 1.0 };
+        let timing = |&(solution, case, median_ms): &(&str, &str, f64)| Timing {
+            solution: solution.into(),
+            case: Some(case.into()),
+            median_ms,
+            low_ms: median_ms / spread,
+            high_ms: median_ms * spread,
+            runs,
+            ..Timing::default()
+        };
+        conclusion(&Bench { timings: rows.iter().map(timing).collect(), ..Bench::default() }, &[], 1, |_| None)
+    }
+
+    #[test]
+    fn each_solution_is_ranked_by_its_own_worst_case() {
+        // The table's slowest case, by a hair, is the one that the search answers at once.
+        let rows = [
+            ("search", "solved", 1.0),
+            ("table", "solved", 86.0),
+            ("search", "deep", 172.0),
+            ("table", "deep", 85.0),
+        ];
+        assert_eq!(
+            on_cases(&rows, 9),
+            "Submit table: on its worst case (solved) it takes 86 ms, 2× as fast as the next, \
+             search, on its own (deep)."
+        );
+        assert!(on_cases(&rows, 1).contains("too few runs"));
+        let close = [rows[0], rows[1], ("search", "deep", 87.0), rows[3]];
+        assert!(on_cases(&close, 9).contains("are not shown to differ"));
+    }
 }

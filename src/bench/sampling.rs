@@ -69,7 +69,8 @@ pub fn sample(
     mut time: impl FnMut(usize, usize, usize) -> Result<Option<(Sample, f64)>>,
 ) -> Result<()> {
     let mut allowance_ms = FIRST_ALLOWANCE_MS;
-    let mut open: Vec<usize> = (0..inputs.len()).collect();
+    // The largest inputs come last and decide the most, so a short budget goes to them first.
+    let mut open: Vec<usize> = (0..inputs.len()).rev().collect();
     let mut round = 0;
     while !open.is_empty() {
         round += 1;

@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::{
     Status,
@@ -19,7 +19,8 @@ use crate::{
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   judge bench hdu1043
-  judge bench hdu1043 my.cpp reverse_table --queries 1,100,10000 --html bench.html")]
+  judge bench hdu1043 my.cpp reverse_table --queries 1,100,10000 --html bench.html
+  judge bench a.cpp b.py --input 'n=1..2e5; a[n]=1..1e9'")]
 pub struct Arguments {
     /// A problem's id, or the source of the first solution
     #[arg(value_name = "PROBLEM|FILE")]
@@ -27,12 +28,12 @@ pub struct Arguments {
     /// Paths, or names of the problem's own solutions [default: all of its own]
     #[arg(value_name = "SOLUTION")]
     solutions: Vec<PathBuf>,
-    /// Time these stored cases [default: all, unless the problem is a puzzle with many queries]
+    /// Time these stored cases [default: all, unless inputs of many sizes can be made]
     #[arg(long = "case", value_name = "GLOB")]
     cases: Vec<String>,
-    /// Time generated inputs with these numbers of queries [default: 1,10,... as far as time allows]
-    #[arg(long, value_name = "N,...", value_delimiter = ',')]
-    queries: Vec<usize>,
+    /// Time generated inputs of these sizes, or numbers of queries [default: as far as time allows]
+    #[arg(long, visible_alias = "queries", value_name = "N,...", value_delimiter = ',')]
+    sizes: Vec<u64>,
     /// The most time to spend, builds aside
     #[arg(long, value_name = "TIME", value_parser = parse_time, default_value = "9s")]
     time: Duration,
@@ -50,11 +51,15 @@ pub struct Arguments {
 impl Arguments {
     pub fn execute(self, workspace: &Workspace) -> Result<Status> {
         let baseline = Baseline::load(self.against.as_deref(), Command::Bench)?;
+        let supply = self.inputs.supply()?;
+        if supply.generator.is_some() {
+            bail!("bench must choose the size of each input, so it takes --input FORMAT and no --gen");
+        }
         let request = Request {
             solutions: self.judging.overrides.solutions(workspace, &self.problem, &self.solutions),
-            supply: self.inputs.supply()?,
+            supply,
             cases: self.cases,
-            queries: self.queries,
+            sizes: self.sizes,
             time: self.time,
         };
         self.judging.report(workspace, &self.outputs, |harness| {

@@ -13,7 +13,7 @@ mod trial;
 mod verdict;
 
 pub use attached::{debug, execute};
-pub use evidence::add_crash_line;
+pub use evidence::{add_crash_line, add_input};
 pub use growth::growth_hint;
 pub use run::{Selection, run};
 use suite::Suite;

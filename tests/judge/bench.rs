@@ -16,10 +16,11 @@ fn the_faster_wins_a_copy_does_not_and_a_wrong_one_is_not_ranked() {
     folder
         .write("quick.c", burning(5))
         .write("copy.c", burning(5))
+.write("twin.c", burning(5).replace("a+b", "a+b+(a>99)"))
         .write("slow.c", burning(25))
         .write("wrong.c", "int main(){}");
     let record = folder
-        .judge("bench sum slow.c quick.c wrong.c --time 3s --json -")
+        .judge("bench sum slow.c quick.c wrong.c --time 2s --json -")
         .exits(1)
         .says("Submit quick.c")
         .says("WA  wrong.c")
@@ -33,7 +34,11 @@ fn the_faster_wins_a_copy_does_not_and_a_wrong_one_is_not_ranked() {
         (&comparisons[0]["faster"], &comparisons[0]["slower"], &comparisons[0]["significant"]),
         (&"quick.c".into(), &"slow.c".into(), &true.into())
     );
-    folder.judge("bench sum quick.c copy.c --time 1s").exits(0).says("No winner");
+    assert!(timings.iter().all(|row| record["results"].as_array().unwrap().iter().any(|result| result["solution"] == row["solution"] && result["cpu_ms"] == row["median_ms"])));
+    for (rival, is_same) in [("copy.c", true), ("twin.c", false)] {
+        let ran = folder.judge(&format!("bench sum quick.c {rival} --time 500ms --json -"));
+        assert_eq!(ran.exits(0).says("No winner").json()["comparisons"][0]["same_program"], is_same);
+    }
 }
 
 #[test]
@@ -83,4 +88,70 @@ fn a_significant_slowdown_is_exit_1() {
         .judge("bench sum a.c --time 1s --against old.json")
         .exits(0)
         .says("× faster");
+}
+
+#[test]
+fn one_text_with_different_imports_has_a_winner() {
+    needs!("python3");
+    let folder = Folder::with_sum("");
+    for (name, seconds) in [("x", 0.0), ("y", 0.12)] {
+        let burn = format!("import time\nwhile time.process_time() < {seconds}: pass");
+        folder.write(&format!("{name}/lib.py"), burn);
+        folder.write(&format!("{name}/a.py"), "import lib\nprint(sum(map(int, input().split())))");
+    }
+    folder.judge("bench sum x/a.py y/a.py --time 2s").exits(0).says("Submit x/a.py");
+}
+
+/// Prints `n` and the value of `extra`, after burning that many microseconds.
+fn by_size(microseconds: &str, extra: &str) -> String {
+    format!(
+        "#include <stdio.h>\n#include <time.h>\nint main(){{long n;scanf(\"%ld\",&n);\
+         clock_t end=clock()+({microseconds});while(clock()<end);printf(\"%ld\\n\",n+({extra}));}}"
+    )
+}
+
+#[test]
+fn loose_files_are_timed_by_the_size_of_a_format() {
+    needs!("gcc");
+    let folder = Folder::new();
+    folder.write("square.c", by_size("n*n/100", "0")).write("linear.c", by_size("2000+n/2", "0"));
+    let record = folder
+        .judge("bench square.c linear.c --input 'n=1..1e5; a[n]=1..9' --sizes 1,500,1000,2000 --time 3s --json -")
+        .exits(0)
+        .says("Submit linear.c")
+        .says("compared with each other")
+        .json();
+    let (square, crossing) = (&record["scaling"][0], &record["crossings"][0]);
+    assert_eq!([&record["size_name"], &square["growth"]], ["n", "about n^2"]);
+    assert!((1.3..2.3).contains(&square["exponent"].as_f64().unwrap()), "{square}");
+    assert!(square["largest"]["projected"] == true && square["largest"]["size"] == 100_000);
+    assert!((1..2000).contains(&crossing["queries"].as_u64().unwrap()), "{crossing}");
+    assert!(record["input_format"].as_str().unwrap().contains("a[n]"));
+
+    let ran = folder.judge("bench square.c --input 'n=1..1e5; a[n]=1..9' --time 1s --json -");
+    let record = ran.exits(0).says("not checked").says("(projected)").json();
+    assert!(record["scaling"][0]["measured_up_to"].as_u64().unwrap() <= 5000);
+}
+
+#[test]
+fn generated_outputs_are_checked_against_the_reference_or_each_other() {
+    needs!("gcc");
+    let (right, wrong) = (by_size("0", "0"), by_size("0", "n>10"));
+    let folder = Folder::with_sum("reference: right.c\ninput: n=1..100; a[n]=1..9");
+    folder.write("problems/sum/right.c", &right).write("right.c", right).write("wrong.c", wrong);
+    let ran = folder.judge("bench sum wrong.c right.c --time 500ms --json -");
+    let record = ran.exits(1).says("WA  wrong.c").says("checked against").json();
+    assert!(record["timings"].as_array().unwrap().iter().all(|row| row["solution"] == "right.c"));
+
+    let record = folder.record("bench wrong.c right.c --input 'n=1..100; a[n]=1..9' --time 500ms", 1);
+    let conclusion = record["conclusion"].as_str().unwrap();
+    assert!(conclusion.contains("either may be wrong") && !conclusion.contains("Submit"));
+}
+
+#[test]
+fn a_source_that_the_site_refuses_is_still_timed() {
+    needs!("g++");
+    let folder = Folder::with_sum("site: poj");
+    folder.write("a.cpp", SUM_C.replace("long a,b;", "auto a=0L,b=0L;"));
+    folder.judge("bench sum a.cpp --time 200ms").exits(0).says("CE on poj").says("a.cpp takes");
 }

@@ -50,7 +50,11 @@ int main(void) {
     build();
     for (;;) {
         for (int i = 0; i < 9; i++)
+#ifdef MISSES_END
+            if (scanf(" %c", board + i) == 0) return 0;
+#else
             if (scanf(" %c", board + i) != 1) return 0;
+#endif
 #ifdef SEARCH_EACH_TIME
         build();
 #endif
@@ -58,6 +62,12 @@ int main(void) {
         for (int step = at; solvable && step; step = parent[step]) path[length++] = letter[step];
 #ifdef WRONG_ON
         if (!strcmp(board, WRONG_ON)) solvable = !solvable;
+#endif
+#ifdef BLANK_IN_PARITY
+        if ((strchr(board, 'x') - board) % 2) solvable = !solvable;
+#endif
+#ifdef CRASH_IF_UNSOLVABLE
+        if (!solvable) return 3;
 #endif
 #ifdef WRONG_FROM_DEPTH
         if (length >= WRONG_FROM_DEPTH) length--;
