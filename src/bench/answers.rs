@@ -51,13 +51,14 @@ impl<'a> Answers<'a> {
         worker: &mut Worker,
     ) -> Result<(Input, Basis)> {
         let basis;
-        (input.answer, basis) = if self.reference.is_none() && !self.problem.spec.config.needs_answers() {
-            (None, Basis::Checker)
-        } else if let Some(answer) = self.ask_reference(&input, worker)? {
-            (Some(answer), Basis::Reference)
-        } else {
-            self.ask_peers(&input, solutions, worker)?
-        };
+        (input.answer, basis) =
+            if self.reference.is_none() && !self.problem.spec.config.needs_answers() {
+                (None, Basis::Checker)
+            } else if let Some(answer) = self.ask_reference(&input, worker)? {
+                (Some(answer), Basis::Reference)
+            } else {
+                self.ask_peers(&input, solutions, worker)?
+            };
         self.bases.push((input.size, basis.clone()));
         Ok((input, basis))
     }
@@ -69,7 +70,8 @@ impl<'a> Answers<'a> {
             return Ok(None);
         }
         // Its first run may be slow only because it starts slowly.
-        let time_ms = if self.costs.is_empty() { f64::INFINITY } else { self.share_ms + self.costs[0].1 };
+        let time_ms =
+            if self.costs.is_empty() { f64::INFINITY } else { self.share_ms + self.costs[0].1 };
         let outcome = reference.try_answer(input, time_ms, worker)?;
         self.costs.push((size, milliseconds(begun.elapsed())));
         Ok(outcome.map(|(answer, _)| answer).map_err(|why| self.failure = Some(why.message)).ok())
@@ -88,7 +90,8 @@ impl<'a> Answers<'a> {
         for solution in solutions {
             let (program, invocation) = solution.start()?;
             let call = (&*invocation, program.bounds(&solution.info.limits));
-            let (files, launcher) = (self.problem.feed.files(), worker.solution.ready(program.guard)?);
+            let (files, launcher) =
+                (self.problem.feed.files(), worker.solution.ready(program.guard)?);
             let fed = Fed::run(files, program, call, input, launcher, &worker.cancel)?;
             if fed.run.usage.succeeded() && fed.misuse.is_none() {
                 let answer = exec::read_part(&fed.run.stdout, 0, u64::MAX)?;
@@ -113,10 +116,15 @@ impl<'a> Answers<'a> {
                 Basis::Peer(_) => "only compared with each other".into(),
                 Basis::Unchecked => "not checked".into(),
             };
-            Some(how + &size.map(|size| format!(" up to {}", bench.size(size as usize))).unwrap_or_default())
+            Some(
+                how + &size
+                    .map(|size| format!(" up to {}", bench.size(size as usize)))
+                    .unwrap_or_default(),
+            )
         }));
         let why = if reference.is_none() { "there is no reference, so " } else { "" };
-        let checks = (!parts.is_empty()).then(|| format!("{why}outputs were {}", parts.join(", then ")));
+        let checks =
+            (!parts.is_empty()).then(|| format!("{why}outputs were {}", parts.join(", then ")));
         let failure = self.failure.as_ref().and_then(|failure| failure.lines().next());
         checks.into_iter().chain(failure.map(str::to_owned)).collect()
     }

@@ -5,7 +5,12 @@ use crate::model::{Bench, Comparison, SolutionInfo, Timing, words};
 
 /// `typical` is the size of the real judge's input. `objection` says what the runs showed against
 /// submitting a solution, however fast it is.
-pub fn conclusion(bench: &Bench, solutions: &[SolutionInfo], typical: usize, objection: impl Fn(&str) -> Option<String>) -> String {
+pub fn conclusion(
+    bench: &Bench,
+    solutions: &[SolutionInfo],
+    typical: usize,
+    objection: impl Fn(&str) -> Option<String>,
+) -> String {
     let mut field = at_typical_size(bench, typical).unwrap_or_else(|| worst_cases(bench));
     field.sort_by(|first, second| first.median_ms.total_cmp(&second.median_ms));
     let Some(&best) = field.first() else { return "No solution could be ranked.".into() };
@@ -32,7 +37,9 @@ pub fn conclusion(bench: &Bench, solutions: &[SolutionInfo], typical: usize, obj
                 _ => (place.as_str(), String::new()),
             };
             if pair.significant {
-                format!("{advice}: {place} it takes {time}, {ratio}× as fast as the next, {rival}{its}.")
+                format!(
+                    "{advice}: {place} it takes {time}, {ratio}× as fast as the next, {rival}{its}."
+                )
             } else if pair.has_too_few_runs() {
                 format!(
                     "No winner {both}: {name} seems {ratio}× as fast as {rival}, but there were too few runs to tell. Give a longer --time."
@@ -45,7 +52,10 @@ pub fn conclusion(bench: &Bench, solutions: &[SolutionInfo], typical: usize, obj
             }
         }
     };
-    let sentences = [ranking].into_iter().chain(objection.map(|why| format!("But {why}."))).chain(crossings(bench, name));
+    let sentences = [ranking]
+        .into_iter()
+        .chain(objection.map(|why| format!("But {why}.")))
+        .chain(crossings(bench, name));
     Vec::from_iter(sentences).join(" ")
 }
 
@@ -83,11 +93,17 @@ fn place(bench: &Bench, timing: &Timing) -> String {
 }
 
 /// From paired runs where both are of one input, and otherwise from their two intervals.
-fn comparison(bench: &Bench, solutions: &[SolutionInfo], best: &Timing, next: &Timing) -> Comparison {
+fn comparison(
+    bench: &Bench,
+    solutions: &[SolutionInfo],
+    best: &Timing,
+    next: &Timing,
+) -> Comparison {
     let pairs = || {
-        bench.comparisons.iter().filter(|pair| {
-            (&pair.faster, &pair.slower) == (&best.solution, &next.solution)
-        })
+        bench
+            .comparisons
+            .iter()
+            .filter(|pair| (&pair.faster, &pair.slower) == (&best.solution, &next.solution))
     };
     let is_on = |pair: &Comparison, timing: &Timing| {
         (&pair.case, pair.queries) == (&timing.case, timing.queries)
@@ -103,7 +119,9 @@ fn comparison(bench: &Bench, solutions: &[SolutionInfo], best: &Timing, next: &T
             ratio: next.median_ms / best.median_ms,
             ratio_low,
             ratio_high,
-            significant: best.runs.min(next.runs) > 1 && ratio_low > LEAST_WINNING_RATIO && !same_program,
+            significant: best.runs.min(next.runs) > 1
+                && ratio_low > LEAST_WINNING_RATIO
+                && !same_program,
             same_program,
             ..Comparison::default()
         }
@@ -147,7 +165,12 @@ mod tests {
             runs,
             ..Timing::default()
         };
-        conclusion(&Bench { timings: rows.iter().map(timing).collect(), ..Bench::default() }, &[], 1, |_| None)
+        conclusion(
+            &Bench { timings: rows.iter().map(timing).collect(), ..Bench::default() },
+            &[],
+            1,
+            |_| None,
+        )
     }
 
     #[test]

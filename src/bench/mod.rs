@@ -64,7 +64,10 @@ pub fn bench(harness: &Harness<'_>, spec: Spec, request: &Request) -> Result<Rec
         (harness.listener)(Event::Stage { unit: "ms", done: 0, total: Some(budget_ms as u64) });
         let share_ms = budget_ms / solutions.len().max(LEAST_SHARES) as f64;
         let mut session = Session {
-            bench: Bench { size_name: sweep.as_ref().and_then(|sweep| sweep.axis().name).map(str::to_owned), ..Bench::default() },
+            bench: Bench {
+                size_name: sweep.as_ref().and_then(|sweep| sweep.axis().name).map(str::to_owned),
+                ..Bench::default()
+            },
             timer: Timer::new(harness, &problem, &solutions),
             answers: Answers::new(&problem, reference, share_ms),
             deadline: Instant::now() + request.time,
@@ -133,7 +136,12 @@ impl Session<'_> {
         self.timer.repeat(milliseconds(self.deadline.saturating_duration_since(Instant::now())))
     }
 
-    fn time_sizes(&mut self, space: &dyn Space, sweep: &Sweep, notes: &mut Vec<String>) -> Result<()> {
+    fn time_sizes(
+        &mut self,
+        space: &dyn Space,
+        sweep: &Sweep,
+        notes: &mut Vec<String>,
+    ) -> Result<()> {
         let (mut refusals, mut is_first) = (Vec::new(), true);
         for &size in &sweep.sizes {
             let mut solutions = self.timer.running();
@@ -157,7 +165,10 @@ impl Session<'_> {
             self.add(input, &name, &solutions, size > sweep.range.least.max(1))?;
             is_first = false;
             if bytes > LARGEST_INPUT_BYTES && !sweep.is_chosen && size < sweep.range.most {
-                notes.push(format!("the input at {name} has {}, so no larger one was made", words::size(bytes)));
+                notes.push(format!(
+                    "the input at {name} has {}, so no larger one was made",
+                    words::size(bytes)
+                ));
                 break;
             }
         }
@@ -179,8 +190,15 @@ impl Session<'_> {
         })
     }
 
-    fn add(&mut self, input: Input, name: &str, chosen: &[usize], may_be_too_large: bool) -> Result<()> {
-        let solutions = Vec::from_iter(chosen.iter().map(|&solution| &self.timer.solutions[solution]));
+    fn add(
+        &mut self,
+        input: Input,
+        name: &str,
+        chosen: &[usize],
+        may_be_too_large: bool,
+    ) -> Result<()> {
+        let solutions =
+            Vec::from_iter(chosen.iter().map(|&solution| &self.timer.solutions[solution]));
         let answered = self.answers.answer(input, &solutions, &mut self.timer.worker)?;
         self.timer.add_generated(answered, name, chosen, may_be_too_large)
     }

@@ -149,7 +149,8 @@ impl<'a> Curve<'a> {
             let mut sizes = [farthest].into_iter().chain(horizon);
             sizes.find(|&size| other.time_at(size) > self.time_at(size) * CLEAR_LEAD)
         };
-        let ahead = sizes().find(|&size| size > behind && leads_at(size as usize)).or_else(beyond)?;
+        let ahead =
+            sizes().find(|&size| size > behind && leads_at(size as usize)).or_else(beyond)?;
         let size = first_size(behind, ahead, |size| self.time_at(size) <= other.time_at(size));
         Some(Crossing {
             winner: self.solution.to_owned(),

@@ -18,7 +18,12 @@ const FEW_RUNS: usize = 3;
 /// A cold start is lost in a run this long, so its first run counts as a sample.
 const WARM_AFTER_MS: f64 = 250.0;
 
-pub fn summarise(mut timer: Timer<'_>, mut bench: Bench, sweep: Option<&Sweep>, record: &mut Record) {
+pub fn summarise(
+    mut timer: Timer<'_>,
+    mut bench: Bench,
+    sweep: Option<&Sweep>,
+    record: &mut Record,
+) {
     let solutions = timer.solutions;
     for (workload, all) in timer.workloads.iter_mut().zip(&mut timer.series) {
         all.retain(|series| !timer.standings[series.solution].is_wrong);
@@ -53,10 +58,14 @@ pub fn summarise(mut timer: Timer<'_>, mut bench: Bench, sweep: Option<&Sweep>, 
     };
     bench.conclusion = conclusion(&bench, &record.solutions, typical, objection);
     if bench.timings.iter().any(|timing| timing.runs < FEW_RUNS) {
-        record.notes.push(format!("some timings rest on fewer than {FEW_RUNS} runs; --time allows more"));
+        record
+            .notes
+            .push(format!("some timings rest on fewer than {FEW_RUNS} runs; --time allows more"));
     }
     record.body = Body::Bench(bench);
-    record.results.extend(timer.workloads.into_iter().flat_map(|workload| workload.results).flatten());
+    record
+        .results
+        .extend(timer.workloads.into_iter().flat_map(|workload| workload.results).flatten());
 }
 
 /// The solution's result for this input gets the same figures, so that no report shows two.
@@ -124,7 +133,11 @@ fn add_scaling(bench: &mut Bench, timer: &Timer<'_>, sweep: &Sweep) {
     };
     for (name, curve) in &curves {
         let crossing = |(rival, theirs): &(&String, Curve<'_>)| {
-            curve.overtakes(theirs, |size| beats(rival, name, size), |size| beats(name, rival, size))
+            curve.overtakes(
+                theirs,
+                |size| beats(rival, name, size),
+                |size| beats(name, rival, size),
+            )
         };
         bench.crossings.extend(curves.iter().filter_map(crossing));
     }

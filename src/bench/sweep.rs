@@ -3,7 +3,10 @@
 use anyhow::{Result, bail};
 
 use super::scaling::{Axis, Point, fit_power};
-use crate::{model::words::grouped, space::{Sizes, Space}};
+use crate::{
+    model::words::grouped,
+    space::{Sizes, Space},
+};
 
 /// The name of a puzzle's sizes.
 const QUERIES: &str = "queries";

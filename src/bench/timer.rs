@@ -65,8 +65,10 @@ pub struct Timer<'a> {
 
 impl<'a> Timer<'a> {
     pub fn new(harness: &'a Harness<'a>, problem: &'a Problem, solutions: &'a [Solution]) -> Self {
-        let standing =
-            |solution: &Solution| Standing { is_wrong: solution.program.is_none(), stopped_at: None };
+        let standing = |solution: &Solution| Standing {
+            is_wrong: solution.program.is_none(),
+            stopped_at: None,
+        };
         Self {
             harness,
             problem,
@@ -82,13 +84,15 @@ impl<'a> Timer<'a> {
     /// The solutions that may be given a larger input.
     pub fn running(&self) -> Vec<usize> {
         let standings = self.standings.iter().enumerate();
-        let running = standings.filter(|(_, standing)| !standing.is_wrong && standing.stopped_at.is_none());
+        let running =
+            standings.filter(|(_, standing)| !standing.is_wrong && standing.stopped_at.is_none());
         running.map(|(solution, _)| solution).collect()
     }
 
     /// What a run of the solution has cost at each size of the sweep.
     pub fn costs(&self, solution: usize) -> Vec<Point> {
-        let swept = self.workloads.iter().zip(&self.series).filter(|(workload, _)| workload.case.is_none());
+        let swept =
+            self.workloads.iter().zip(&self.series).filter(|(workload, _)| workload.case.is_none());
         let cost = |(workload, all): (&Workload, &Vec<Series>)| {
             let series = all.iter().find(|series| series.solution == solution)?;
             Some((workload.size? as f64, series.cost_ms))
@@ -150,7 +154,12 @@ impl<'a> Timer<'a> {
     }
 
     /// One checked run: its sample and its cost. Nothing if the solution is wrong or too slow.
-    fn time(&mut self, index: usize, solution: usize, round: usize) -> Result<Option<(Sample, f64)>> {
+    fn time(
+        &mut self,
+        index: usize,
+        solution: usize,
+        round: usize,
+    ) -> Result<Option<(Sample, f64)>> {
         let (workload, standing) = (&mut self.workloads[index], &mut self.standings[solution]);
         if standing.is_wrong {
             return Ok(None);
@@ -189,7 +198,9 @@ impl<'a> Timer<'a> {
         }
         if let (Some(Basis::Peer(peer)), Verdict::WA | Verdict::PE) = (basis, result.verdict) {
             let sentence = match *peer == result.solution {
-                true => format!("{peer} gives different outputs from run to run at {}", workload.name),
+                true => {
+                    format!("{peer} gives different outputs from run to run at {}", workload.name)
+                }
                 false => format!(
                     "{} and {peer} give different outputs at {}, and either may be wrong",
                     result.solution, workload.name

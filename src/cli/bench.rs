@@ -53,7 +53,9 @@ impl Arguments {
         let baseline = Baseline::load(self.against.as_deref(), Command::Bench)?;
         let supply = self.inputs.supply()?;
         if supply.generator.is_some() {
-            bail!("bench must choose the size of each input, so it takes --input FORMAT and no --gen");
+            bail!(
+                "bench must choose the size of each input, so it takes --input FORMAT and no --gen"
+            );
         }
         let request = Request {
             solutions: self.judging.overrides.solutions(workspace, &self.problem, &self.solutions),

@@ -16,7 +16,7 @@ fn the_faster_wins_a_copy_does_not_and_a_wrong_one_is_not_ranked() {
     folder
         .write("quick.c", burning(5))
         .write("copy.c", burning(5))
-.write("twin.c", burning(5).replace("a+b", "a+b+(a>99)"))
+        .write("twin.c", burning(5).replace("a+b", "a+b+(a>99)"))
         .write("slow.c", burning(25))
         .write("wrong.c", "int main(){}");
     let record = folder
@@ -34,10 +34,15 @@ fn the_faster_wins_a_copy_does_not_and_a_wrong_one_is_not_ranked() {
         (&comparisons[0]["faster"], &comparisons[0]["slower"], &comparisons[0]["significant"]),
         (&"quick.c".into(), &"slow.c".into(), &true.into())
     );
-    assert!(timings.iter().all(|row| record["results"].as_array().unwrap().iter().any(|result| result["solution"] == row["solution"] && result["cpu_ms"] == row["median_ms"])));
+    assert!(timings.iter().all(|row| record["results"].as_array().unwrap().iter().any(|result| {
+        result["solution"] == row["solution"] && result["cpu_ms"] == row["median_ms"]
+    })));
     for (rival, is_same) in [("copy.c", true), ("twin.c", false)] {
         let ran = folder.judge(&format!("bench sum quick.c {rival} --time 500ms --json -"));
-        assert_eq!(ran.exits(0).says("No winner").json()["comparisons"][0]["same_program"], is_same);
+        assert_eq!(
+            ran.exits(0).says("No winner").json()["comparisons"][0]["same_program"],
+            is_same
+        );
     }
 }
 
@@ -143,7 +148,8 @@ fn generated_outputs_are_checked_against_the_reference_or_each_other() {
     let record = ran.exits(1).says("WA  wrong.c").says("checked against").json();
     assert!(record["timings"].as_array().unwrap().iter().all(|row| row["solution"] == "right.c"));
 
-    let record = folder.record("bench wrong.c right.c --input 'n=1..100; a[n]=1..9' --time 500ms", 1);
+    let record =
+        folder.record("bench wrong.c right.c --input 'n=1..100; a[n]=1..9' --time 500ms", 1);
     let conclusion = record["conclusion"].as_str().unwrap();
     assert!(conclusion.contains("either may be wrong") && !conclusion.contains("Submit"));
 }

@@ -8,7 +8,8 @@ use crate::common::{puzzles::eight, *};
 #[track_caller]
 fn assert_every_failure_says(record: &Value, words: &str) {
     let results = column(record, "verdict").into_iter().zip(column(record, "hint"));
-    let hints = Vec::from_iter(results.filter(|&(verdict, _)| verdict != "AC").map(|(_, hint)| hint));
+    let hints =
+        Vec::from_iter(results.filter(|&(verdict, _)| verdict != "AC").map(|(_, hint)| hint));
     assert!(!hints.is_empty() && hints.iter().all(|hint| hint.contains(words)), "{hints:?}");
 }
 
@@ -16,9 +17,10 @@ fn assert_every_failure_says(record: &Value, words: &str) {
 fn a_kind_of_board_is_named_from_all_the_cases() {
     needs!("gcc");
     let folder = Folder::new();
-    for (mistake, hint) in
-        [("CRASH_IF_UNSOLVABLE", "an unsolvable one fails"), ("BLANK_IN_PARITY", "blank is counted")]
-    {
+    for (mistake, hint) in [
+        ("CRASH_IF_UNSOLVABLE", "an unsolvable one fails"),
+        ("BLANK_IN_PARITY", "blank is counted"),
+    ] {
         let record = folder.write("my.c", eight(&[mistake])).record("run poj1077 my.c", 1);
         assert_every_failure_says(&record, hint);
     }
