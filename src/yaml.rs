@@ -218,6 +218,14 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMore<T> {
                 Ok(vec![T::deserialize(de::value::StrDeserializer::new(text))?])
             }
 
+            fn visit_u64<E: de::Error>(self, number: u64) -> Result<Vec<T>, E> {
+                self.visit_str(&number.to_string())
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Vec<T>, A::Error> {
+                Ok(vec![T::deserialize(de::value::MapAccessDeserializer::new(map))?])
+            }
+
             fn visit_seq<A: de::SeqAccess<'de>>(self, items: A) -> Result<Vec<T>, A::Error> {
                 let items = Vec::deserialize(de::value::SeqAccessDeserializer::new(items))?;
                 if items.is_empty() { Err(de::Error::invalid_length(0, &self)) } else { Ok(items) }

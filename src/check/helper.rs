@@ -25,6 +25,8 @@ pub struct Helper {
     pub program: Program,
     pub limits: Limits,
     pub fingerprint: Fingerprint,
+    /// What it finds in the folder where it runs, by path.
+    pub own_files: Vec<(PathBuf, Vec<u8>)>,
 }
 
 /// The name of a file that a program has left in its folder.
@@ -50,6 +52,11 @@ impl Helper {
         arguments.iter().try_for_each(|argument| invocation.argument(argument))?;
         let capture = |launcher: &mut Launcher| {
             stdin.rewind()?;
+            for (relative, bytes) in &self.own_files {
+                let path = launcher.scratch().join(relative);
+                fs::create_dir_all(path.parent().unwrap_or(&path))?;
+                fs::write(path, bytes)?;
+            }
             let run = launcher.capture(&invocation, self.bounds(), stdin, &worker.cancel)?;
             Ok((run, launcher.scratch().to_owned()))
         };

@@ -15,6 +15,8 @@ pub struct Input {
     pub answer: Option<Content>,
     /// Its name, if it is a stored case.
     pub case: Option<String>,
+    /// The most points that it can bring, if it is in a group.
+    pub worth: Option<f64>,
     /// What it adds to a hunt's count: a puzzle's queries, or 1.
     pub weight: u64,
     /// By the measure of its space, where that has one.
@@ -23,7 +25,7 @@ pub struct Input {
 
 impl Input {
     pub fn new(text: impl Into<Content>) -> Self {
-        Self { text: text.into(), answer: None, case: None, weight: 1, size: None }
+        Self { text: text.into(), answer: None, case: None, worth: None, weight: 1, size: None }
     }
 
     /// A private copy for a program's stdin.

@@ -13,13 +13,14 @@ use anyhow::{Context, Result};
 
 pub use helper::{Helper, file_left_in};
 pub use input::Input;
-pub use outside::{Convention, Referee};
+pub use outside::{Referee, SourceFacts};
 
 use crate::{
     exec,
     model::{Finding, Verdict},
     pool::Worker,
     puzzle::{Puzzle, Query, Require},
+    workspace::config::PerCase,
 };
 use text::{Rule, Spacing};
 
@@ -31,7 +32,7 @@ const EXACT_SPACING: Rule = Rule {
 };
 
 pub enum Checker {
-    Text(Rule),
+    Text(PerCase<Rule>),
     Replay(Arc<Puzzle>),
     Outside(Box<Referee>),
 }
@@ -73,7 +74,8 @@ impl Checker {
                 }
                 Ok(finding)
             }
-            Self::Text(rule) => {
+            Self::Text(rules) => {
+                let rule = rules.of(input.case.as_deref());
                 let answer = input
                     .answer
                     .as_ref()
@@ -85,9 +87,7 @@ impl Checker {
                     _ => text::compare(rule, answer, output),
                 }
             }
-            Self::Outside(referee) => {
-                referee.check(input, output, &mut worker.helper, &worker.cancel)
-            }
+            Self::Outside(referee) => referee.check(input, output, worker),
         }
     }
 }

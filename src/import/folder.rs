@@ -4,10 +4,11 @@
 use std::{
     collections::{HashMap, HashSet},
     fs,
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
 };
 
 use anyhow::{Context, Result, bail};
+use serde::de::DeserializeOwned;
 use walkdir::WalkDir;
 
 use crate::{
@@ -34,7 +35,7 @@ impl<'a> Folder<'a> {
         let root =
             path.canonicalize().with_context(|| format!("cannot read {}", path.display()))?;
         if !root.is_dir() {
-            bail!("{} is not a folder; if it is an archive, unpack it first", path.display());
+            bail!("{} is not a folder or a zip", path.display());
         }
         Ok(Self { root, cancel })
     }
@@ -57,6 +58,27 @@ impl<'a> Folder<'a> {
             );
         }
         Ok(real)
+    }
+
+    /// A file that the folder's own settings name.
+    pub fn file(&self, relative: impl AsRef<Path>) -> Result<Content> {
+        let relative = relative.as_ref();
+        let is_visible = |part| match part {
+            Component::Normal(name) => !name.as_encoded_bytes().starts_with(b"."),
+            other => other == Component::CurDir,
+        };
+        if !relative.components().all(is_visible) {
+            bail!("{} is no part of what is imported", relative.display());
+        }
+        let path = self.root.join(relative);
+        self.confined(&path)?;
+        files::require_file(&path, LARGEST_CASE).map(|()| Content::File(path))
+    }
+
+    /// A YAML file. A missing one says nothing.
+    pub fn settings<T: DeserializeOwned + Default>(&self, relative: impl AsRef<Path>) -> Result<T> {
+        let name = files::shown(&self.root.join(&relative));
+        yaml::read(&self.text(relative)?.unwrap_or_default().into(), &name)
     }
 
     /// A small file's text, if there is such a file.
@@ -104,7 +126,8 @@ impl<'a> Folder<'a> {
             let entry = entry.with_context(|| format!("cannot list {}", files::shown(&start)))?;
             let (path, is_folder) = (entry.path(), entry.file_type().is_dir());
             let real = entry.path_is_symlink().then(|| self.confined(path)).transpose()?;
-            if let Some(real) = real.filter(|_| is_folder)
+            if is_folder
+                && let Some(real) = real
                 && *visits.entry(real.clone()).and_modify(|visits| *visits += 1).or_insert(1)
                     > MOST_VISITS
             {

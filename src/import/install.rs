@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 
 use super::{Imported, plan::Plan};
 use crate::{
@@ -29,7 +29,13 @@ pub fn create(
     let text = Content::from(plan.config()?);
     let config: Config = yaml::read(&text, CONFIG_FILE)?;
     let offered = plan.cases.len();
-    plan.sift_cases(|case| Ok(fault(case, &config)))?;
+    let is_package = plan.is_package;
+    plan.sift_cases(|case| match fault(case, &config) {
+        Some(fault) if is_package => bail!("case {} would be lost: {fault}", case.name),
+        fault => Ok(fault),
+    })?;
+    let names: Vec<&str> = plan.cases.iter().map(|case| case.name.as_str()).collect();
+    config.groups(&names).map_err(|(_, cause)| anyhow!(cause))?;
     if offered > 0 && plan.cases.is_empty() {
         bail!("no case can be imported\n{}", plan.omissions().collect::<Vec<_>>().join("\n"));
     }

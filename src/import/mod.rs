@@ -2,22 +2,37 @@
 
 pub mod companion;
 mod folder;
+mod hydro;
 mod install;
 pub mod kattis;
 pub mod listen;
+mod loose;
 mod pairs;
 mod plan;
+mod polygon;
+mod settings;
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeSet,
+    path::{self, Path, PathBuf},
+};
 
 use anyhow::{Context, Result, bail};
 
 use crate::{
     build::Languages,
     exec::Cancel,
-    workspace::{Workspace, bundled, check_id},
+    files,
+    workspace::{Workspace, archive, bundled, check_id},
 };
 use folder::Folder;
+use plan::Plan;
+
+/// Files that only a package has, and that a folder of plain cases would lose.
+const PACKAGE_FILES: [&str; 4] = ["problem.xml", "config.yaml", "config.yml", "data/secret"];
+const CHECKER_NAMES: [&str; 4] = ["chk", "checker", "spj", "interactor"];
+
+type Reader = fn(&Folder<'_>, &Languages) -> Result<Plan>;
 
 pub struct Imported {
     pub id: String,
@@ -29,6 +44,7 @@ pub struct Imported {
     pub notes: Vec<String>,
 }
 
+/// Takes in a folder or a zip, in any format that is known.
 pub fn from_folder(
     workspace: &Workspace,
     path: &Path,
@@ -36,18 +52,71 @@ pub fn from_folder(
     languages: &Languages,
     cancel: &Cancel,
 ) -> Result<Imported> {
-    let folder = Folder::open(path, cancel)?;
-    let id = id.map_or_else(|| pairs::problem_name(&folder.root), str::to_owned);
+    let unpacked = path.is_file().then(|| archive::unpack(path, cancel)).transpose()?;
+    let folder = Folder::open(unpacked.as_ref().map_or(path, |zip| zip.root()), cancel)?;
+    let id = match id {
+        Some(id) => id.to_owned(),
+        None if unpacked.is_some() => problem_name(&path::absolute(path)?.with_extension("")),
+        None => problem_name(&folder.root),
+    };
     check_id(&id).context("choose an id with --id")?;
-    let is_package = kattis::is_package(&folder.root);
-    if bundled::config(&id).is_some() && !is_package {
+    let package = package_reader(&folder);
+    if bundled::config(&id).is_some() && package.is_none() {
         return install::add_cases(workspace, &id, pairs::read(&folder)?, cancel);
     }
     if is_taken(workspace, &id) {
         bail!("there is a problem {id} already; choose another id with --id");
     }
-    let plan = if is_package { kattis::read(&folder, languages)? } else { pairs::read(&folder)? };
+    let plan = package.unwrap_or(plain_cases)(&folder, languages)?;
     install::create(workspace, &id, plan, cancel)
+}
+
+/// Polygon ends a package's name with `$linux`, and Hydro keeps its data in `testdata`.
+fn problem_name(path: &Path) -> String {
+    let outer = if path.ends_with("testdata") { path.parent().unwrap_or(path) } else { path };
+    pairs::problem_name(outer).split('$').next().unwrap_or_default().to_owned()
+}
+
+fn package_reader(folder: &Folder<'_>) -> Option<Reader> {
+    if kattis::is_package(folder) {
+        Some(kattis::read)
+    } else if polygon::is_package(folder) {
+        Some(polygon::read)
+    } else if hydro::is_package(folder) {
+        Some(hydro::read)
+    } else {
+        None
+    }
+}
+
+/// Refuses cases that come with a checker, since they would be judged without it.
+fn plain_cases(folder: &Folder<'_>, languages: &Languages) -> Result<Plan> {
+    let plan = pairs::read(folder)?;
+    let inputs =
+        plan.cases.iter().filter_map(|case| case.input.path()?.strip_prefix(&folder.root).ok());
+    for inner in inputs.flat_map(|input| input.ancestors().skip(1)).collect::<BTreeSet<_>>() {
+        if PACKAGE_FILES.iter().any(|name| folder.has(inner.join(name))) {
+            bail!(
+                "{} is a problem of its own; unpack it if need be, and import it alone",
+                inner.display()
+            );
+        }
+        let is_checker = |path: &&PathBuf| {
+            let stem = path.file_stem().unwrap_or_default();
+            languages.knows(path)
+                && CHECKER_NAMES.iter().any(|name| stem.eq_ignore_ascii_case(name))
+        };
+        if let Some(checker) = folder.entries(inner)?.iter().find(is_checker) {
+            bail!(
+                "{} looks like a checker, and the cases would be judged without it. Move it away, \
+                 or write a config.yaml beside it with the lines `checker_type: testlib` and \
+                 `checker: {}`",
+                files::shown(&folder.root.join(checker)),
+                checker.file_name().unwrap_or_default().display()
+            );
+        }
+    }
+    Ok(plan)
 }
 
 /// A page that is sent again adds its new cases. Another page with the same name gets a number.

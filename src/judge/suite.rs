@@ -60,9 +60,10 @@ pub fn cases_to_judge(spec: &Spec, filter: &CaseFilter) -> Result<Found> {
 
 impl Suite {
     pub fn gather(harness: &Harness<'_>, spec: Spec, filter: &CaseFilter) -> Result<Self> {
-        let found = cases_to_judge(&spec, filter)?;
+        let mut found = cases_to_judge(&spec, filter)?;
         let history = History::open(&harness.builder.cache, &spec);
         let mut problem = Problem::resolve(harness, spec)?;
+        found.notes.extend(problem.adopt_groups()?);
         let is_judged =
             |case: &&Case| case.answer.is_some() || !problem.spec.config.needs_answers();
         problem.info.cases = found.cases.iter().filter(is_judged).count();

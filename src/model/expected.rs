@@ -33,8 +33,8 @@ pub enum ExpectedScore {
 }
 
 #[allow(non_snake_case)]
-pub fn Expected(verdicts: Vec<Verdict>) -> Expected {
-    Expected::any_of(verdicts)
+pub fn Expected(expected: Expected) -> Expected {
+    expected
 }
 
 impl Default for Expected {

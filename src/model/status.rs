@@ -39,18 +39,11 @@ impl Record {
             && self.missing_shards().is_empty()
     }
 
-    /// Whether a solution that is meant to fail saw every input and passed them all.
-    pub fn escaped_failure(&self, tally: &Tally<'_>) -> bool {
-        tally.expected().demands_failure()
-            && tally.verdict() == Verdict::AC
-            && self.saw_every_input()
-    }
-
     /// How a solution's results as a whole miss its `expect`, though each one may be allowed.
     pub fn shortfall(&self, tally: &Tally<'_>) -> Option<String> {
         let info = tally.info?;
         let expected = &info.expected;
-        if self.escaped_failure(tally) {
+        if expected.demands_failure() && tally.verdict() == Verdict::AC && self.saw_every_input() {
             return Some(format!("expected {expected}, but it passed every case"));
         }
         if matches!(self.body, Body::Run)

@@ -1,20 +1,18 @@
 //! Builds the programs that serve a problem: its checker, interactor, validators, generator and
 //! reference.
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow};
 
 use crate::{
     build::{self, Site},
     check::{
-        Checker, Convention, Helper, Input, Referee,
+        Checker, Helper, Referee, SourceFacts,
         text::{Rule, Spacing},
     },
-    exec::{self, Exit, Usage},
     files,
     harness::Harness,
-    model::{Fingerprint, Limits, Verdict, words},
-    pool::Worker,
-    workspace::{CheckerConfig, Outside, Spec},
+    model::{Fingerprint, Limits, Verdict, milliseconds},
+    workspace::{CheckerConfig, Comparison, Config, Outside, Spec, config::Convention},
 };
 
 /// Helpers are trusted to be right, not to end: these are their least limits.
@@ -35,104 +33,74 @@ pub struct Referees {
 impl Referees {
     pub fn build(harness: &Harness<'_>, spec: &Spec) -> Result<Self> {
         let config = &spec.config;
-        let referee = |role, convention, path: &str| -> Result<Referee> {
-            let helper = helper(harness, spec, role, path, HELPER_TIME_FACTOR, Default::default())?;
+        let outside = |role, (convention, path): (Convention, &String)| -> Result<Referee> {
+            let helper = referee(harness, spec, role, path)?;
+            // A folder has no one source to read.
+            let source = std::fs::read(spec.locate(path).path()).unwrap_or_default();
+            let flags = config.checker_flags.clone().unwrap_or_default();
             Ok(Referee {
                 helper,
                 convention,
-                flags: config.checker_flags.clone().unwrap_or_default(),
+                flags: config.per_case(flags, |own| own.checker_flags.clone()),
+                scale: config.checker_points.unwrap_or_default(),
+                source: SourceFacts::of(&String::from_utf8_lossy(&source)),
+                is_followed_by_default: convention == Convention::Testlib
+                    && config.checker.is_none(),
             })
         };
-        let text = |spacing| Some(Checker::Text(Rule { spacing, ..Rule::default() }));
-        let outside = |convention, path| {
-            referee("checker", convention, path)
-                .map(|referee| Some(Checker::Outside(Box::new(referee))))
+        let checker = match config.checker.as_ref().and_then(CheckerConfig::program) {
+            Some(program) => Some(Checker::Outside(Box::new(outside("checker", program)?))),
+            None => built_in(config),
         };
-        let checker = match &config.checker {
-            None if config.interactor.is_some() => None,
-            None | Some(CheckerConfig::Lines) => text(Spacing::Lines),
-            Some(CheckerConfig::Tokens) => text(Spacing::Free),
-            Some(CheckerConfig::Exact) => text(Spacing::Exact(Verdict::PE)),
-            Some(CheckerConfig::Float(tolerance)) => Some(Checker::Text(Rule {
-                spacing: Spacing::Free,
-                ignore_case: false,
-                absolute: Some(tolerance.0),
-                relative: Some(tolerance.0),
-            })),
-            Some(CheckerConfig::Compare(options)) => Some(Checker::Text(Rule {
-                spacing: if options.exact_spaces {
-                    Spacing::Exact(Verdict::WA)
-                } else {
-                    Spacing::Free
-                },
-                ignore_case: options.ignore_case,
-                absolute: options.absolute.map(|tolerance| tolerance.0),
-                relative: options.relative.map(|tolerance| tolerance.0),
-            })),
-            Some(CheckerConfig::Testlib(path)) => outside(Convention::Testlib, path)?,
-            Some(CheckerConfig::Kattis(path)) => outside(Convention::Kattis, path)?,
-            Some(CheckerConfig::Replay(replay)) => Some(Checker::Replay(replay.0.clone())),
-        };
-        let interactor = match &config.interactor {
-            Some(Outside::Testlib(path)) => Some(referee("interactor", Convention::Testlib, path)?),
-            Some(Outside::Kattis(path)) => Some(referee("interactor", Convention::Kattis, path)?),
-            None => None,
-        };
-        let of_referee = |referee: &Referee| {
-            let call = (referee.convention, &referee.flags);
-            Fingerprint::joined("referee", &[&referee.helper.fingerprint], &call)
-        };
+        let interactor = config.interactor.as_ref().map(Outside::program);
+        let interactor = interactor.map(|program| outside("interactor", program)).transpose()?;
         let of_checker = checker.iter().map(|checker| match checker {
-            Checker::Text(rule) => Fingerprint::of("text", rule),
+            Checker::Text(rules) => Fingerprint::of("text", rules),
             Checker::Replay(puzzle) => puzzle.fingerprint(),
-            Checker::Outside(referee) => of_referee(referee),
+            Checker::Outside(referee) => referee.fingerprint(),
         });
-        let parts = Vec::from_iter(of_checker.chain(interactor.iter().map(of_referee)));
+        let parts = Vec::from_iter(of_checker.chain(interactor.iter().map(Referee::fingerprint)));
         let fingerprint =
             Fingerprint::joined("referees", &Vec::from_iter(&parts), &checker.is_some());
         Ok(Self { checker, interactor, fingerprint })
     }
 }
 
-/// The programs that say whether an input is valid.
-pub struct Validators(Vec<Helper>);
+/// The checker that needs no program, unless an interactor decides.
+fn built_in(config: &Config) -> Option<Checker> {
+    let spaced = |spacing| Rule { spacing, ..Rule::default() };
+    let usual = match &config.checker {
+        None if config.interactor.is_none() => spaced(Spacing::Lines),
+        Some(CheckerConfig::Lines) => spaced(Spacing::Lines),
+        Some(CheckerConfig::Tokens) => spaced(Spacing::Free),
+        Some(CheckerConfig::Strict) => spaced(Spacing::Strict(Verdict::WA)),
+        Some(CheckerConfig::Exact) => spaced(Spacing::Exact(Verdict::PE)),
+        Some(CheckerConfig::Float(tolerance)) => rule(Comparison::within(*tolerance)),
+        Some(CheckerConfig::Compare(options)) => rule(*options),
+        Some(CheckerConfig::Replay(replay)) => return Some(Checker::Replay(replay.0.clone())),
+        _ => return None,
+    };
+    Some(Checker::Text(config.per_case(usual, |own| own.compare.map(rule))))
+}
 
-impl Validators {
-    pub fn build(harness: &Harness<'_>, spec: &Spec) -> Result<Self> {
-        let build = |path: &String| {
-            helper(harness, spec, "validator", path, HELPER_TIME_FACTOR, Default::default())
-        };
-        spec.config.validator.iter().map(build).collect::<Result<_>>().map(Self)
+fn rule(options: Comparison) -> Rule {
+    Rule {
+        spacing: if options.exact_spaces { Spacing::Exact(Verdict::WA) } else { Spacing::Free },
+        ignore_case: options.ignore_case,
+        absolute: options.absolute.map(|tolerance| tolerance.0),
+        relative: options.relative.map(|tolerance| tolerance.0),
     }
+}
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn fingerprint(&self) -> Fingerprint {
-        let parts = Vec::from_iter(self.0.iter().map(|validator| &validator.fingerprint));
-        Fingerprint::joined("validators", &parts, &())
-    }
-
-    /// Why one of them rejects the input, if one does.
-    pub fn objection(&self, input: &Input, worker: &mut Worker) -> Result<Option<String>> {
-        for validator in &self.0 {
-            let rejects = |usage: &Usage| !matches!(usage.exit, Exit::Status(0 | 42));
-            let (run, _) = validator.run(&[], &input.stdin()?, rejects, worker)?;
-            if run.usage.overrun.is_some() {
-                bail!(validator.failure(&run.usage, &run.stderr)?);
-            }
-            if rejects(&run.usage) {
-                let said =
-                    [exec::read_tail(&run.stdout, 2048)?, exec::read_tail(&run.stderr, 2048)?];
-                let said = words::last_lines(&said.concat(), 6);
-                let objection =
-                    format!("{} rejects it ({})\n{said}", validator.name, run.usage.exit);
-                return Ok(Some(objection.trim_end().to_owned()));
-            }
-        }
-        Ok(None)
-    }
+/// A checker, an interactor or a validator. The problem can give it more than the usual limits.
+pub fn referee(harness: &Harness<'_>, spec: &Spec, role: &str, path: &str) -> Result<Helper> {
+    let mut helper = helper(harness, spec, role, path, HELPER_TIME_FACTOR, Default::default())?;
+    let (config, limits) = (&spec.config, &mut helper.limits);
+    let stated_ms = config.helper_time_limit.map_or(0.0, |time| milliseconds(time.0));
+    limits.time_ms = limits.time_ms.max(stated_ms * harness.settings.time_scale.max(1.0));
+    limits.memory_kib =
+        limits.memory_kib.max(config.helper_memory_limit.map_or(0, |size| size.0 >> 10));
+    Ok(helper)
 }
 
 pub fn generator(harness: &Harness<'_>, spec: &Spec, path: &str) -> Result<Helper> {
@@ -178,5 +146,5 @@ fn helper(
         memory_kib: own.memory_kib.max(HELPER_MEMORY_KIB),
         output_bytes: own.output_bytes.max(Limits::default().output_bytes),
     };
-    Ok(Helper { name, program, limits, fingerprint: build.program_hash })
+    Ok(Helper { name, program, limits, fingerprint: build.program_hash, own_files: Vec::new() })
 }

@@ -6,6 +6,8 @@ mod helpers;
 mod intake;
 mod reference;
 mod solution;
+mod subtasks;
+mod validators;
 
 use std::sync::Arc;
 
@@ -25,7 +27,9 @@ use crate::{
     space::{self, Declared, Generated, Origin, Space},
     workspace::{Case, CaseFilter, InputFormat, Spec},
 };
-use helpers::{Referees, Validators};
+use helpers::Referees;
+use subtasks::Subtasks;
+use validators::Validators;
 
 /// A format is guessed from no more of the cases than this, the smallest first.
 const MOST_EXAMPLE_BYTES: u64 = 4 << 20;
@@ -40,6 +44,7 @@ pub struct Problem {
     /// In which the stored cases lie.
     pub space: Arc<dyn Space>,
     validators: Validators,
+    subtasks: Subtasks,
 }
 
 /// The command line's say in where new inputs come from.
@@ -65,7 +70,14 @@ impl Problem {
             }
             None => spec.names().find_map(|name| builder.sites.implied_by(name)),
         };
+        if let Some((key, cause)) = config.contradiction() {
+            return Err(spec.mistake(&[key], cause));
+        }
+        let subtasks = Subtasks::resolve(&spec)?;
         let Referees { checker, interactor, fingerprint } = Referees::build(harness, &spec)?;
+        // Only a program gives points, which count against a case's worth.
+        let has_program = interactor.is_some() || matches!(checker, Some(Checker::Outside(_)));
+        let worth = has_program.then_some(&subtasks.worth);
         let feed = match (interactor, &config.files) {
             (Some(_), Some(_)) => {
                 return Err(spec.mistake(&["files"], "an interactive problem cannot use files"));
@@ -79,7 +91,7 @@ impl Problem {
             id: spec.id.clone(),
             title: config.title.clone(),
             limits: config.limits().overridden(settings.time_limit, settings.memory_limit),
-            hash: Fingerprint::joined("problem", &[&fingerprint], &(&config.files, rules)),
+            hash: Fingerprint::joined("problem", &[&fingerprint], &(&config.files, rules, worth)),
             puzzle: config.puzzle().map(|puzzle| puzzle.view()),
             ..ProblemInfo::default()
         };
@@ -90,6 +102,7 @@ impl Problem {
             checker,
             space: space::of_cases(config),
             validators: Validators::build(harness, &spec)?,
+            subtasks,
             spec,
         })
     }
@@ -100,7 +113,17 @@ impl Problem {
     }
 
     pub fn load(&self, case: &Case) -> Result<Input> {
-        space::load(&*self.space, case)
+        let worth = self.subtasks.worth.get(&case.name).copied();
+        Ok(Input { worth, ..space::load(&*self.space, case)? })
+    }
+
+    /// Puts the groups in `info`, so that a run is scored. Gives a note on the cases in none.
+    pub fn adopt_groups(&mut self) -> Result<Option<String>> {
+        if let Some((key, cause)) = &self.subtasks.mistake {
+            return Err(self.spec.mistake(&[key], cause));
+        }
+        self.info.groups = std::mem::take(&mut self.subtasks.groups);
+        Ok(self.subtasks.note.take())
     }
 
     /// Refuses a case that is not valid input, before any solution is blamed for it.

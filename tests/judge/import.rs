@@ -50,7 +50,7 @@ fn a_legacy_package_is_judged_as_its_folders_say() {
         .says("(no verdict is stated for it): other/a.c")
         .says("(not used here): problem_statement");
     let start = "title: A + B\ntime_limit: 500ms\nmemory_limit: 64MiB\noutput_limit: 4MiB
-checker:\n  compare:\n    ignore_case: true\nvalidator: input_validators/b.py
+checker:\n  compare:\n    ignore_case: true\nvalidator:\n  kattis: input_validators/b.py
 reference: solutions/accepted/a.c\n";
     assert_eq!(folder.imported_settings("sum").split("expect:").next(), Some(start));
     let record = folder.record("run sum", 0);
@@ -74,13 +74,14 @@ fn flags_of_the_default_validator_are_inherited() {
     folder.write("sum/data/testdata.yaml", "output_validator_flags: space_change_sensitive\n");
     folder.write("sum/data/secret/odd/testdata.yaml", "output_validator_flags: float_tolerance 9");
     folder.write("sum/data/secret/odd/1.in", "1 1\n").write("sum/data/secret/odd/1.ans", "2\n");
-    folder.judge("import sum").exits(0).says("flags differ from most cases'): case secret/odd/1");
+    folder.judge("import sum").exits(0).says("3 cases");
     assert!(
         folder
             .imported_settings("sum")
-            .ends_with("compare:\n    exact_spaces: true\n    absolute: 0.5\n")
+            .contains("compare:\n    exact_spaces: true\n    absolute: 0.5\n")
     );
-    assert_eq!(folder.try_sum("near.py", "print(3.4)")["verdict"], "AC");
+    let record = folder.write("near.py", "print(3.4)").record("run sum near.py", 1);
+    assert_eq!(column(&record, "verdict"), ["AC", "WA", "AC"]);
 }
 
 #[test]
@@ -89,10 +90,10 @@ fn a_2025_package_keeps_its_validator_constants_and_rules() {
         "problem_format_version: 2025-09\nname: {de: Summe, en: Sum}\ntype: [pass-fail]
 limits: {time_limit: 1.5}\nconstants: {yes: 42, no: {value: 43, tex: x}}\n",
     );
-    for group in ["sample", "secret"] {
+    for (group, slack) in [("sample", 1), ("secret", 47)] {
         folder.write(
             &format!("sum/data/{group}/test_group.yaml"),
-            "output_validator_args: [slack, 1]",
+            format!("output_validator_args: [slack, {slack}]"),
         );
     }
     folder.write("sum/output_validator/__init__.py", "").write(
@@ -100,31 +101,19 @@ limits: {time_limit: 1.5}\nconstants: {yes: 42, no: {value: 43, tex: x}}\n",
         "import sys\ngap = abs(int(input()) - int(open(sys.argv[2]).read()))
 sys.exit({{yes}} if gap <= int(sys.argv[5]) else {{no.value}})",
     );
-    for case in ["args", "extra"] {
-        folder
-            .write(&format!("sum/data/secret/{case}.in"), "")
-            .write(&format!("sum/data/secret/{case}.ans"), "");
-    }
-    folder
-        .write("sum/data/secret/args.yaml", "args: [x]")
-        .write("sum/data/secret/extra.files/a.in", "");
     folder.write("sum/submissions/accepted/near.py", "print(sum(map(int, input().split())) + 1)");
     folder
-        .write("sum/submissions/rejected/a.py", "print(3)")
+        .write("sum/submissions/rejected/a.py", "print(5)")
         .write("sum/submissions/maybe/b.py", SUM_PY);
     folder.write(
         "sum/submissions/submissions.yaml",
         "maybe/*.{py,c}:\n  permitted: [AC, TLE]\n  sample: {permitted: [AC]}\n",
     );
-    folder
-        .judge("import sum")
-        .exits(0)
-        .says("arguments or files): case secret/args, case secret/extra\n")
-        .says("`sample` of maybe/*.{py,c}");
+    folder.judge("import sum").exits(0).says("`sample` of maybe/*.{py,c}");
     let text = folder.imported_settings("sum");
     assert!(text.starts_with("title: Sum\ntime_limit: 1500ms\n"), "{text}");
     assert!(text.contains("solutions/maybe/b.py:\n  - AC\n  - TLE\n"), "{text}");
-    assert_eq!(column(&folder.record("run sum", 0), "verdict").join(" "), "AC WA AC AC AC AC");
+    assert_eq!(column(&folder.record("run sum", 0), "verdict").join(" "), "WA AC AC AC AC AC");
 }
 
 #[test]
@@ -162,6 +151,16 @@ fn a_package_that_would_be_judged_wrongly_is_refused() {
     ];
     for (settings, words) in refusals {
         assert_refused(&package(settings), words);
+    }
+    for (file, text, words) in [
+        ("data/secret/big/1.yaml", "args: [x]", "case secret/big/1 gives the solution arguments"),
+        ("data/secret/big/1.files/a.in", "", "gives the solution data/secret/big/1.files/a"),
+        ("data/secret/2.in", "", "case secret/2 would be lost: no answer"),
+        ("data/secret/2.ans", "", "data/secret/2.ans has no input"),
+        ("data/testdata.yaml", "grading: custom", "graders/"),
+        ("include/cpp/driver.cpp", "", "include/"),
+    ] {
+        assert_refused(package("").write(&format!("sum/{file}"), text), words);
     }
     let folder = package("validation: custom");
     assert_refused(folder.write("sum/output_validators/v.hs", ""), "not in a supported language");
@@ -254,7 +253,7 @@ fn pairs_are_taken_from_test_or_the_folder_above_and_never_overwrite() {
     for id in ["../out", "common", ".x", "''"] {
         folder.judge(&format!("import sum --id {id}")).exits(2).says("cannot be a problem's id");
     }
-    folder.judge("import sum/main.c").exits(2).says("is not a folder");
+    folder.judge("import sum/main.c").exits(2).says("zip");
     folder.judge("import problems").exits(2).says("has no .in files");
     assert_eq!(folder.list("problems"), ["other", "sum"]);
 }
@@ -273,4 +272,15 @@ fn a_bundled_problem_gains_only_new_valid_cases() {
     assert_eq!(folder.list("cases/poj1077/imported"), ["new.in"]);
     assert_eq!(folder.list(""), ["cases", "test"]);
     folder.judge("import test --id poj1077").exits(0).says("no case was new");
+}
+
+#[test]
+fn a_legacy_slow_or_crashing_submission_may_also_be_wrong() {
+    needs!("gcc");
+    let folder = package("");
+    let source = "#include <stdio.h>\nint main(){int a;scanf(\"%d\",&a);return a>1;}";
+    folder.write("sum/submissions/run_time_error/a.c", source).judge("import sum").exits(0);
+    assert_eq!(column(&folder.record("run sum", 0), "verdict"), ["WA", "RE"]);
+    folder.write("problems/sum/solutions/run_time_error/a.c", "int main(){}");
+    folder.judge("run sum").exits(1).says("no case got it");
 }

@@ -141,6 +141,61 @@ fn a_hanging_interactor_is_je_and_a_checker_can_follow_a_testlib_one() {
     folder.write("problems/sum/play.py", "import sys\nprint(open(sys.argv[1]).read(), flush=True)\nopen(sys.argv[2], 'w').write(input())");
     assert_result(&folder.try_sum("a.py", "print(sum(map(int, input().split())))"), "AC", "");
     assert_result(&folder.try_sum("a.py", "input(); print(4)"), "WA", "expected `3`");
+    folder.write("problems/sum/problem.yaml", "time_limit: 200ms\ninteractor: {testlib: play.py}");
+    assert_result(&folder.try_sum("a.py", "input(); print(3)"), "AC", "");
+    assert_result(&folder.try_sum("a.py", "input(); print(999)"), "WA", "expected `3`");
+    assert_result(&folder.try_sum("a.py", "input(); print()"), "WA", "");
+    folder.write(
+        "problems/sum/problem.yaml",
+        "time_limit: 200ms\ninteractor: {testlib: play.py}\nchecker: none",
+    );
+    assert_result(&folder.try_sum("a.py", "input(); print(999)"), "AC", "");
     folder.write("problems/sum/play.py", "import time\ntime.sleep(60)");
     assert_result(&folder.try_sum("a.py", "input()"), "JE", "interactor play.py failed");
+}
+
+#[test]
+fn an_empty_output_passes_a_checker_that_needs_no_answer() {
+    needs!("gcc", "python3");
+    let folder = with_checker("testlib", "sys.exit(open(sys.argv[2]).read() != '')");
+    std::fs::remove_file(folder.path("cases/sum/1.ans")).unwrap();
+    assert_result(&folder.try_sum("a.c", "int main(){}"), "AC", "");
+}
+
+#[test]
+fn a_flag_that_testlib_takes_as_its_report_file_does_not_hide_the_verdict() {
+    needs!("gcc", "python3");
+    let plain = "if len(sys.argv) > 4: open(sys.argv[4], 'w').write('too few')
+else: print('partially correct (0) too few', file=sys.stderr)";
+    let xml = r#"assert sys.argv[4:] == ['strict', '-appes'], 'registerTestlibCmd'
+open(sys.argv[4], 'w').write('<result outcome = "partially-correct" pctype = "0">too few</result>')"#;
+    for code in [plain, xml] {
+        assert_result(&with_checker("testlib", code).try_sum("a.c", SUM_C), "WA", "too few");
+    }
+}
+
+#[test]
+fn settings_that_would_let_anything_pass_or_do_nothing_are_refused() {
+    for (settings, words) in [
+        ("checker: {float: 1e6}", "did you mean 1e-6?"),
+        ("checker: {compare: {absolute: 1E+9}}", "did you mean 1e-9?"),
+        ("checker: {float: 6}", "such as 1e-6"),
+        ("checker: none", "an `interactor` must give the verdict"),
+        ("for_cases: [{cases: 1, checker_flags: [a]}]", "need an outside checker"),
+        ("for_cases: [{cases: 2, compare: {}}]", "`2`, which matches no case"),
+    ] {
+        Folder::with_sum(settings).write("a.c", SUM_C).judge("run sum a.c").exits(2).says(words);
+    }
+}
+
+#[test]
+fn every_validator_runs_with_its_own_flags() {
+    needs!("gcc");
+    let settings = "validator: [a.c, {kattis: b.c}]\nfor_cases: [{cases: 1, validator: b.c, validator_flags: [x]}]";
+    let folder = Folder::with_sum(settings);
+    folder.write("problems/sum/a.c", "int main(int c){return c-1;}").write("a.c", SUM_C);
+    folder.write("problems/sum/b.c", "int main(int c){return c==2?42:0;}");
+    folder.judge("run sum a.c").exits(0);
+    folder.write("problems/sum/problem.yaml", settings.replace("[x]", "[]"));
+    folder.judge("run sum a.c").exits(2).says("validator b.c rejects it");
 }

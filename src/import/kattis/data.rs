@@ -1,47 +1,31 @@
-//! A package's cases, and the validator flags that their groups give them.
+//! A package's cases, with the scores and the validator flags that their groups give them.
 
-use std::{
-    collections::{HashMap, HashSet},
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, path::Path};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::{
-    Reader,
-    settings::{Group, Loose},
+    Reader, scoring,
+    settings::{Group, Tree},
 };
-use crate::workspace::Case;
+use crate::{import::loose::Loose, workspace::Case};
 
 pub const GROUPS: [&str; 2] = ["sample", "secret"];
 const GROUP_FILES: [&str; 2] = ["testdata.yaml", "test_group.yaml"];
 
-pub struct Data {
-    /// For the output validator.
-    pub flags: Vec<String>,
-    /// Some case has arguments for the input validator.
-    pub validator_has_arguments: bool,
+/// Flags for a validator: the usual ones, and others with the patterns of their cases.
+#[derive(PartialEq)]
+pub struct Flags {
+    pub usual: Vec<String>,
+    pub exceptions: Vec<(Vec<String>, Vec<String>)>,
 }
 
-/// The settings of groups and of single cases, by their paths under `data/`.
-#[derive(Default)]
-struct Inherited {
-    flags: HashMap<PathBuf, Vec<String>>,
-    has_arguments: HashMap<PathBuf, bool>,
-}
-
-fn nearest<'a, T>(values: &'a HashMap<PathBuf, T>, case: &Case) -> Option<&'a T> {
-    Path::new(&case.name).ancestors().find_map(|owner| values.get(owner))
-}
-
-/// The case in whose `.files` folder a file is.
-fn owner_of_extra(file: &Path) -> Option<PathBuf> {
-    let is_extra = |folder: &&Path| folder.extension().is_some_and(|ending| ending == "files");
-    file.ancestors().skip(1).find(is_extra).map(|folder| folder.with_extension(""))
+fn is_extra(file: &Path) -> bool {
+    file.ancestors().skip(1).any(|folder| folder.extension().is_some_and(|end| end == "files"))
 }
 
 impl Reader<'_> {
-    pub(super) fn data(&mut self) -> Result<Data> {
+    pub(super) fn data(&mut self) -> Result<()> {
         let mut others = Vec::new();
         for entry in self.folder.entries("data")? {
             let Some(group) = GROUPS.iter().find(|group| entry.ends_with(group)) else {
@@ -53,58 +37,99 @@ impl Reader<'_> {
             self.plan.cases.extend(cases.into_iter().map(named));
             others.extend(rest);
         }
-        // An input among a case's extra files is no case.
-        let mut with_files = HashSet::new();
-        self.plan.cases.retain(|case| {
-            let owner = owner_of_extra(Path::new(&case.name));
-            owner.map(|owner| with_files.insert(owner)).is_none()
-        });
-
-        let mut inherited = Inherited::default();
-        let mut validator_has_arguments = false;
+        let names = self.plan.cases.iter().map(|case| Path::new("data").join(&case.name));
+        if let Some(file) = names.chain(others.iter().cloned()).find(|file| is_extra(file)) {
+            bail!("a case gives the solution {}, which cannot be done here", file.display());
+        }
         for path in &others {
             let inner = path.strip_prefix("data")?;
-            if let Some(owner) = owner_of_extra(inner) {
-                with_files.insert(owner);
-            } else if inner.extension().is_some_and(|ending| ending == "yaml") {
-                let is_group = GROUP_FILES.iter().any(|name| inner.ends_with(name));
-                let owner = if is_group {
-                    inner.parent().unwrap_or(inner).into()
-                } else {
-                    inner.with_extension("")
-                };
-                let group: Group = self.settings(path)?;
-                validator_has_arguments |= group.input_validator_args.is_some();
-                let flags = group.output_validator_args.as_ref().map(Loose::words);
-                inherited.flags.extend(flags.map(|flags| (owner.clone(), flags)));
-                inherited
-                    .has_arguments
-                    .extend(group.args.map(|args| (owner, !args.words().is_empty())));
-            } else {
-                self.plan.leave_out(path.display(), "not used here");
+            match inner.extension().and_then(|ending| ending.to_str()) {
+                Some("yaml") => {
+                    let is_group = GROUP_FILES.iter().any(|name| inner.ends_with(name));
+                    let owner = inner.with_extension("");
+                    let owner = if is_group { inner.parent().unwrap_or(inner) } else { &owner };
+                    self.tree.0.insert(owner.to_owned(), self.settings(path)?);
+                }
+                Some("ans") if inner.starts_with("secret") => {
+                    bail!("{} has no input, so a case would be lost", path.display())
+                }
+                _ => self.plan.leave_out(path.display(), "not used here"),
             }
         }
-        self.plan.sift_cases(|case| {
-            let needs_more = nearest(&inherited.has_arguments, case) == Some(&true)
-                || with_files.contains(Path::new(&case.name));
-            Ok(needs_more.then(|| "it gives the solution arguments or files".to_owned()))
-        })?;
-
-        // A problem has one set of flags. Under it, a case with others could be judged wrongly.
-        let flags_of = |case: &Case| nearest(&inherited.flags, case).map_or(&[][..], Vec::as_slice);
-        let mut uses: HashMap<&[String], (usize, usize)> = HashMap::new();
-        for (place, case) in self.plan.cases.iter().enumerate() {
-            let (count, last) = uses.entry(flags_of(case)).or_default();
-            (*count, *last) = (*count + 1, place);
+        ensure!(
+            !self.plan.cases.is_empty(),
+            "the package has no case in data/sample or data/secret"
+        );
+        if self.folder.has("generators/generators.yaml") {
+            let note = "Only the cases in data/ are taken; generate the others before you import.";
+            self.plan.assumptions.push(note.to_owned());
         }
-        let Some((commonest, _)) = uses.into_iter().max_by_key(|(_, uses)| *uses) else {
-            bail!("the package has no case that can be judged here, in data/sample or data/secret");
+        self.refuse_what_decides_verdicts()
+    }
+
+    fn refuse_what_decides_verdicts(&self) -> Result<()> {
+        for case in &self.plan.cases {
+            let name = &case.name;
+            if self
+                .tree
+                .inherited(name, |own| own.args.as_ref())
+                .is_some_and(|args| !args.words().is_empty())
+            {
+                bail!("case {name} gives the solution arguments, which cannot be done here");
+            }
+            if self.tree.inherited(name, |own| own.grading.as_deref()) == Some("custom") {
+                bail!("the program in graders/ decides the result, and it cannot be run here");
+            }
+        }
+        Ok(())
+    }
+
+    /// Cases that are made later get the flags of data/secret, unless all cases agree.
+    pub(super) fn flags(
+        &self,
+        stated: impl Fn(&Group) -> Option<&Loose>,
+        validator: &str,
+    ) -> Flags {
+        let of = |owner: &str| {
+            let flags = self.tree.inherited(owner, &stated);
+            flags.map(|flags| flags.words_for(validator)).unwrap_or_default()
         };
-        self.plan.sift_cases(|case| {
-            Ok((flags_of(case) != commonest)
-                .then(|| "its validator flags differ from most cases'".to_owned()))
-        })?;
-        let flags = [&self.package.validator_flags.words(), commonest].concat();
-        Ok(Data { flags, validator_has_arguments })
+        let mut cases: BTreeMap<Vec<String>, Vec<String>> = BTreeMap::new();
+        for case in &self.plan.cases {
+            cases.entry(of(&case.name)).or_default().push(case.name.clone());
+        }
+        let usual = match cases.first_key_value() {
+            Some((only, _)) if cases.len() == 1 => only.clone(),
+            _ => of("secret"),
+        };
+        cases.remove(&usual);
+        let mut exceptions: Vec<_> =
+            cases.into_iter().map(|(flags, cases)| (self.plan.patterns(&cases), flags)).collect();
+        exceptions.sort();
+        Flags { usual, exceptions }
+    }
+
+    /// Where the scores cannot be worked out, each case still gets its right verdict.
+    pub(super) fn scores(&mut self) {
+        let cases: Vec<&str> = self.plan.cases.iter().map(|case| case.name.as_str()).collect();
+        let Tree(stated) = &self.tree;
+        let is_empty = |folder: &&std::path::PathBuf| {
+            folder.starts_with("secret")
+                && !cases.iter().any(|case| Path::new(case).starts_with(folder))
+        };
+        let groups = match stated.keys().find(is_empty) {
+            Some(folder) => Err(format!("data/{} has no cases", folder.display())),
+            None if self.package.grading.text_or("objective").is_some_and(|aim| aim == "min") => {
+                Err("the lowest score is the best".to_owned())
+            }
+            None if self.package.is_legacy() => {
+                scoring::legacy(&self.tree, &cases, self.package.is("score"))
+            }
+            None => scoring::current(&self.tree, &cases),
+        };
+        match groups {
+            Ok(groups) => self.plan.set_groups(groups),
+            Err(reason) => self.plan.leave_out("the scores, so each case passes or fails", &reason),
+        }
     }
 }

@@ -1,7 +1,8 @@
-//! A package's programs. Each is a file or a folder, and here it is built from one main file.
+//! A package's programs. Each is a file or a folder.
 
 use std::{
     fs,
+    io::Read,
     path::{Path, PathBuf},
 };
 
@@ -9,69 +10,92 @@ use anyhow::{Context, Result, bail};
 use memchr::memmem;
 
 use super::Reader;
-use crate::{files, model::words};
+use crate::{files, import::plan::UNKNOWN_LANGUAGE, model::words, workspace::check_name};
 
 /// For all of a package's programs together.
 const MOST_PROGRAM_BYTES: usize = 256 << 20;
 const LONGEST_CONSTANT_NAME: usize = 128;
+const LONGEST_SHEBANG: u64 = 256;
 const MAIN_NAMES: [&str; 2] = ["main", "__main__"];
 /// Languages in which the main file draws in the others.
 const SELF_LINKING: [&str; 4] = ["python", "pypy", "rust", "pascal"];
-pub const UNKNOWN_LANGUAGE: &str = "not in a supported language";
+const SCRIPTS: [&str; 2] = ["build", "run"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role<'a> {
+    Submission {
+        entry_point: Option<&'a str>,
+    },
+    /// It runs among its own files.
+    InputValidator,
+    OutputValidator,
+}
 
 impl Reader<'_> {
-    /// Plans a copy at `target` and gives its main file, or says why it cannot be built here.
+    /// Plans a copy at `target`, and gives the path to build: its main file, or else its folder.
+    /// The inner error says why it cannot be built here.
     pub(super) fn program(
         &mut self,
         path: &Path,
         target: &Path,
-        entry_point: Option<&str>,
+        role: Role<'_>,
     ) -> Result<Result<String, &'static str>> {
         let members = self.folder.files(path)?;
-        let sources: Vec<&PathBuf> =
-            members.iter().filter(|file| self.languages.knows(file)).collect();
-        let is_main = |file: &&&PathBuf| match entry_point {
-            Some(name) => file.ends_with(name),
-            None => {
-                MAIN_NAMES.iter().any(|name| file.file_stem().is_some_and(|stem| stem == *name))
-            }
+        let has_script = !matches!(role, Role::Submission { .. })
+            && SCRIPTS.iter().any(|script| members.contains(&path.join(script)));
+        let built = match self.main_file(&members, role)? {
+            _ if has_script => path,
+            Ok(Some(main)) if role != Role::InputValidator || members.len() == 1 => main,
+            Ok(_) => path,
+            Err(reason) => return Ok(Err(reason)),
         };
-        let main = match (&sources[..], sources.iter().find(is_main)) {
-            ([], _) => return Ok(Err(UNKNOWN_LANGUAGE)),
-            ([main], _) | (_, Some(main)) => *main,
-            _ => return Ok(Err("it has several source files")),
-        };
-        let text = self.program_text(main)?;
-        let first_line = words::lines(&text).next().unwrap_or_default();
-        if first_line.starts_with(b"#!") && memmem::find(first_line, b"python2").is_some() {
-            return Ok(Err(UNKNOWN_LANGUAGE));
-        }
-        if sources.len() > 1
-            && !SELF_LINKING.contains(&self.languages.of(main, &text)?.name.as_str())
-        {
-            return Ok(Err("it has several source files"));
-        }
         let placed = |file: &Path| -> PathBuf {
             target.iter().chain(file.iter().skip(path.iter().count())).collect()
         };
         // problem.yaml is UTF-8, and reads a backslash as a slash.
-        let Some(name) = placed(main)
-            .to_str()
-            .map(str::to_owned)
-            .filter(|name| crate::workspace::check_name(name).is_ok())
-        else {
+        let name = placed(built).to_str().map(str::to_owned);
+        let Some(name) = name.filter(|name| check_name(name).is_ok()) else {
             return Ok(Err("not a usable name"));
         };
-        for file in members.iter().filter(|file| *file != main) {
-            if ["build", "run"].iter().any(|script| *file == path.join(script)) {
-                self.plan.leave_out(file.display(), "the source is built directly");
-            } else {
-                let text = self.program_text(file)?;
-                self.plan.programs.insert(placed(file), text.into());
-            }
+        for file in &members {
+            let text = self.program_text(file)?;
+            self.plan.programs.insert(placed(file), text.into());
         }
-        self.plan.programs.insert(placed(main), text.into());
         Ok(Ok(name))
+    }
+
+    /// The source that draws in all the others. None where they are compiled together.
+    fn main_file<'a>(
+        &self,
+        members: &'a [PathBuf],
+        role: Role<'_>,
+    ) -> Result<Result<Option<&'a Path>, &'static str>> {
+        let sources: Vec<&Path> = members
+            .iter()
+            .map(PathBuf::as_path)
+            .filter(|file| self.languages.knows(file))
+            .collect();
+        let is_main = |file: &&&Path| match role {
+            Role::Submission { entry_point: Some(name) } => file.ends_with(name),
+            _ => MAIN_NAMES.iter().any(|name| file.file_stem().is_some_and(|stem| stem == *name)),
+        };
+        let main = sources.iter().find(is_main);
+        let Some(&source) = main.or(sources.first()) else { return Ok(Err(UNKNOWN_LANGUAGE)) };
+        let mut start = Vec::new();
+        files::open(&self.folder.root.join(source))?
+            .take(LONGEST_SHEBANG)
+            .read_to_end(&mut start)?;
+        let first_line = words::lines(&start).next().unwrap_or_default();
+        if first_line.starts_with(b"#!") && memmem::find(first_line, b"python2").is_some() {
+            return Ok(Err(UNKNOWN_LANGUAGE));
+        }
+        if sources.len() == 1 {
+            return Ok(Ok(Some(source)));
+        }
+        Ok(match SELF_LINKING.contains(&self.languages.of(source, &start)?.name.as_str()) {
+            true => main.map(|&main| Some(main)).ok_or("none of its sources is called main"),
+            false => Ok(None),
+        })
     }
 
     fn program_text(&mut self, relative: &Path) -> Result<Vec<u8>> {
@@ -103,8 +127,9 @@ impl Reader<'_> {
         };
         let (mut filled, mut copied) = (Vec::new(), 0);
         for start in memchr::memchr_iter(b'{', text) {
-            if let Some((value, end)) =
-                constant_at(start).filter(|_| start >= copied && filled.len() <= largest)
+            if start >= copied
+                && filled.len() <= largest
+                && let Some((value, end)) = constant_at(start)
             {
                 filled.extend([&text[copied..start], value.as_bytes()].concat());
                 copied = end;

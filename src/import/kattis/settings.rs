@@ -1,14 +1,18 @@
 //! The settings files of a package, legacy and 2025-09, from their text. No I/O.
 
-use std::{collections::BTreeMap, fmt};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result, anyhow, bail};
 use serde::{
-    Deserialize, Deserializer,
-    de::{self, DeserializeOwned, IgnoredAny, Visitor},
+    Deserialize,
+    de::{DeserializeOwned, IgnoredAny},
 };
 
 use crate::{
+    import::loose::Loose,
     workspace::{Comparison, Tolerance},
     yaml,
 };
@@ -23,27 +27,71 @@ pub struct Package {
     pub kind: Loose,
     pub validation: Loose,
     pub validator_flags: Loose,
+    pub grading: Loose,
     pub limits: Option<Limits>,
     pub constants: Option<BTreeMap<String, Loose>>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
 pub struct Limits {
-    /// In seconds.
+    /// Times are in seconds.
     pub time_limit: Option<f64>,
-    /// In MiB, as is `output`.
+    /// Sizes are in MiB.
     pub memory: Option<f64>,
     pub output: Option<f64>,
+    pub validation_time: Option<f64>,
+    pub validation_memory: Option<f64>,
 }
 
 /// `testdata.yaml`, `test_group.yaml`, or a case's own settings.
 #[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct Group {
     #[serde(alias = "output_validator_flags")]
     pub output_validator_args: Option<Loose>,
     #[serde(alias = "input_validator_flags")]
-    pub input_validator_args: Option<IgnoredAny>,
+    pub input_validator_args: Option<Loose>,
     pub args: Option<Loose>,
+    pub on_reject: Option<String>,
+    pub grading: Option<String>,
+    pub grader_flags: Option<Loose>,
+    pub accept_score: Option<f64>,
+    pub reject_score: Option<f64>,
+    pub range: Option<Loose>,
+    max_score: Option<String>,
+    score_aggregation: Option<String>,
+    pub require_pass: Loose,
+    /// Where the drafts of 2025-09 kept the score and the aggregation.
+    scoring: Loose,
+}
+
+impl Group {
+    pub fn max_score(&self) -> Option<&String> {
+        self.max_score.as_ref().or(self.scoring.text_or("score"))
+    }
+
+    pub fn aggregation(&self) -> Option<&str> {
+        self.score_aggregation.as_ref().or(self.scoring.text_or("aggregation")).map(String::as_str)
+    }
+}
+
+/// The settings of groups and of single cases, by their paths under `data/`.
+#[derive(Default)]
+pub struct Tree(pub BTreeMap<PathBuf, Group>);
+
+impl Tree {
+    pub fn own(&self, owner: &str) -> Option<&Group> {
+        self.0.get(Path::new(owner))
+    }
+
+    /// The value from the nearest folder upward that states one.
+    pub fn inherited<'a, T>(
+        &'a self,
+        owner: &str,
+        stated: impl Fn(&'a Group) -> Option<T>,
+    ) -> Option<T> {
+        Path::new(owner).ancestors().find_map(|owner| stated(self.0.get(owner)?))
+    }
 }
 
 /// What `submissions.yaml` says of the submissions that a pattern matches.
@@ -51,6 +99,7 @@ pub struct Group {
 pub struct Rule {
     pub permitted: Option<Vec<Outcome>>,
     pub required: Option<Vec<Outcome>>,
+    pub score: Option<Loose>,
     pub language: Option<String>,
     pub entrypoint: Option<String>,
     pub model_solution: Option<bool>,
@@ -114,88 +163,4 @@ pub fn ini_time_limit(text: &[u8]) -> Option<f64> {
         let (_, value) = line.split_once('=').filter(|(key, _)| key.trim() == "timelimit")?;
         value.trim().trim_matches(['\'', '"']).parse().ok()
     })
-}
-
-/// A value that the versions of the format write in different shapes.
-#[derive(Default)]
-pub enum Loose {
-    #[default]
-    Nothing,
-    Text(String),
-    List(Vec<String>),
-    Map(BTreeMap<String, String>),
-}
-
-impl Loose {
-    /// The text itself, or a map's value for this key.
-    pub fn text_or(&self, key: &str) -> Option<&String> {
-        match self {
-            Self::Text(text) => Some(text),
-            Self::Map(map) => map.get(key),
-            _ => None,
-        }
-    }
-
-    pub fn in_english_or_any(&self) -> Option<&String> {
-        match self {
-            Self::Map(map) => map.get("en").or(map.values().next()),
-            _ => self.text_or("en"),
-        }
-    }
-
-    pub fn words(&self) -> Vec<String> {
-        match self {
-            Self::List(words) => words.clone(),
-            _ => self
-                .text_or("flags")
-                .into_iter()
-                .flat_map(|text| text.split_whitespace())
-                .map(str::to_owned)
-                .collect(),
-        }
-    }
-}
-
-/// Not `untagged`, which would expand aliases to any depth before it looked at them.
-impl<'de> Deserialize<'de> for Loose {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(LooseVisitor)
-    }
-}
-
-struct LooseVisitor;
-
-macro_rules! visit_as_text {
-    ($($method:ident: $kind:ty),*) => {$(
-        fn $method<E>(self, value: $kind) -> Result<Loose, E> {
-            Ok(Loose::Text(value.to_string()))
-        }
-    )*};
-}
-
-impl<'de> Visitor<'de> for LooseVisitor {
-    type Value = Loose;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("text, a list or a map")
-    }
-
-    visit_as_text!(visit_str: &str, visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_u128: u128);
-
-    /// `1.0` must stay a float where it lands in a program.
-    fn visit_f64<E>(self, value: f64) -> Result<Loose, E> {
-        Ok(Loose::Text(format!("{value:?}")))
-    }
-
-    fn visit_unit<E>(self) -> Result<Loose, E> {
-        Ok(Loose::Nothing)
-    }
-
-    fn visit_seq<A: de::SeqAccess<'de>>(self, items: A) -> Result<Loose, A::Error> {
-        Vec::deserialize(de::value::SeqAccessDeserializer::new(items)).map(Loose::List)
-    }
-
-    fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<Loose, A::Error> {
-        BTreeMap::deserialize(de::value::MapAccessDeserializer::new(map)).map(Loose::Map)
-    }
 }

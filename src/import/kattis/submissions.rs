@@ -7,16 +7,21 @@ use globset::{GlobBuilder, GlobSet};
 
 use super::{
     Reader,
-    programs::UNKNOWN_LANGUAGE,
+    programs::Role,
     settings::{
         Outcome::{self, Ac, Rte, Tle, Wa},
         Rule, RuleKeys, Rules,
     },
 };
-use crate::{import::plan::Expectation, model::Verdict};
+use crate::{
+    import::plan::UNKNOWN_LANGUAGE,
+    model::{Expected, ExpectedScore, Verdict},
+    workspace::config::Expect,
+};
 
 const RULES_FILE: &str = "submissions/submissions.yaml";
-const KEYS_TAKEN: [&str; 7] = [
+const KEYS_TAKEN: [&str; 8] = [
+    "score",
     "permitted",
     "required",
     "language",
@@ -27,8 +32,9 @@ const KEYS_TAKEN: [&str; 7] = [
 ];
 /// Patterns are parsed by recursion.
 const LONGEST_PATTERN: usize = 1000;
+const PARTIAL_FOLDER: &str = "partially_accepted";
 const ANY: &[Outcome] = &[Ac, Wa, Tle, Rte];
-/// The failures of which a submission in each folder must have one, and may have no other.
+/// The failures of which a submission in each folder must have one, and in 2025-09 no other.
 const FOLDERS: [(&str, &[Outcome]); 6] = [
     ("accepted", &[]),
     ("wrong_answer", &[Wa]),
@@ -51,16 +57,15 @@ impl Reader<'_> {
                 let matching = inner.ancestors().take(2).flat_map(|part| patterns.matches(part));
                 let own: Vec<&Rule> = matching.map(|index| &rules[index]).collect();
                 let entry_point = own.iter().find_map(|rule| rule.entrypoint.as_deref());
-                let verdicts = verdicts(&own);
-                let taken = match () {
-                    () if verdicts.is_empty() => Err("no verdict is stated for it"),
-                    () if self.folder.has("include") => {
-                        Err("it is built with the files in include/")
-                    }
-                    () if own.iter().any(|rule| rule.language.as_deref() == Some("python2")) => {
-                        Err(UNKNOWN_LANGUAGE)
-                    }
-                    () => self.program(&path, &Path::new("solutions").join(inner), entry_point)?,
+                let Some(expected) = self.expected(&own, inner.starts_with(PARTIAL_FOLDER))? else {
+                    self.plan.leave_out(inner.display(), "no verdict is stated for it");
+                    continue;
+                };
+                let target = Path::new("solutions").join(inner);
+                let taken = match own.iter().any(|rule| rule.language.as_deref() == Some("python2"))
+                {
+                    true => Err(UNKNOWN_LANGUAGE),
+                    false => self.program(&path, &target, Role::Submission { entry_point })?,
                 };
                 let main = match taken {
                     Ok(main) => main,
@@ -69,21 +74,41 @@ impl Reader<'_> {
                         continue;
                     }
                 };
-                if verdicts == [Verdict::AC] {
+                if expected.verdicts == [Verdict::AC] {
                     let is_model = own.iter().any(|rule| rule.model_solution == Some(true));
                     references.push((!is_model, main.ends_with(".py"), main.clone()));
                 }
-                let expectation = match verdicts[..] {
-                    [only] => Expectation::One(only),
-                    _ => Expectation::Any(verdicts),
-                };
-                self.plan.settings.expect.insert(main, expectation);
+                self.plan.settings.expect.insert(main, Expect(expected));
             }
         }
         let settings = &mut self.plan.settings;
         let best = references.into_iter().min().filter(|_| settings.interactor.is_none());
         settings.reference = best.map(|(.., main)| main);
         Ok(())
+    }
+
+    /// What all of a submission's rules ask of it. None if they ask nothing.
+    fn expected(&self, rules: &[&Rule], is_partial: bool) -> Result<Option<Expected>> {
+        let mut score = is_partial.then_some(ExpectedScore::Partial);
+        for stated in rules.iter().filter_map(|rule| rule.score.as_ref()) {
+            let ends: Vec<f64> = stated.words().iter().map_while(|end| end.parse().ok()).collect();
+            let (&least, &most) = ends.first().zip(ends.last()).with_context(|| {
+                format!("{RULES_FILE}: a `score` must be a number, or a list of two")
+            })?;
+            score = Some(match score {
+                Some(ExpectedScore::Between(low, high)) => {
+                    ExpectedScore::Between(low.max(least), high.min(most))
+                }
+                _ => ExpectedScore::Between(least, most),
+            });
+        }
+        if self.plan.settings.groups.is_empty() {
+            score = None;
+        }
+        Ok(match verdicts(rules) {
+            Some(expected) => Some(Expected { score, ..expected }),
+            None => score.map(Expected::scoring),
+        })
     }
 
     /// The folders' own rules, overlaid with `submissions.yaml`.
@@ -101,7 +126,11 @@ impl Reader<'_> {
         }
         for (name, failures) in FOLDERS {
             let rule = rules.entry(name.to_owned()).or_default().get_or_insert_default();
-            rule.permitted.get_or_insert_with(|| [&[Ac], failures].concat());
+            rule.permitted.get_or_insert_with(|| match failures {
+                [Tle] if self.package.is_legacy() => vec![Ac, Wa, Tle],
+                [Rte] if self.package.is_legacy() => ANY.to_vec(),
+                _ => [&[Ac], failures].concat(),
+            });
             rule.required
                 .get_or_insert_with(|| if failures.is_empty() { ANY } else { failures }.to_vec());
         }
@@ -122,24 +151,31 @@ impl Reader<'_> {
     }
 }
 
-/// As `expect` lists them: with AC only if no failure is required. Empty if no rule says.
-fn verdicts(rules: &[&Rule]) -> Vec<Verdict> {
+/// None if no rule says, or if they permit nothing.
+fn verdicts(rules: &[&Rule]) -> Option<Expected> {
     if rules.iter().all(|rule| rule.permitted.is_none() && rule.required.is_none()) {
-        return Vec::new();
+        return None;
     }
-    let has =
-        |list: &Option<Vec<Outcome>>, outcome| list.as_deref().unwrap_or(ANY).contains(&outcome);
-    let is_listed = |&&outcome: &&Outcome| {
-        rules
-            .iter()
-            .all(|rule| has(&rule.permitted, outcome) && (outcome != Ac || has(&rule.required, Ac)))
+    let is_permitted = |outcome: &Outcome| {
+        rules.iter().all(|rule| rule.permitted.as_deref().unwrap_or(ANY).contains(outcome))
     };
-    let as_verdicts = |outcome: &Outcome| match outcome {
-        Ac => &[Verdict::AC][..],
-        Wa => &[Verdict::WA],
-        Tle => &[Verdict::TLE],
-        // The format has no verdict of its own for passing these limits.
-        Rte => &[Verdict::RE, Verdict::MLE, Verdict::OLE],
+    let ours = |outcomes: &[Outcome], with_pass: bool| -> Vec<Verdict> {
+        let is_listed = |outcome: &&Outcome| {
+            outcomes.contains(outcome) && is_permitted(outcome) && (with_pass || **outcome != Ac)
+        };
+        let as_verdicts = |outcome: &Outcome| match outcome {
+            Ac => &[Verdict::AC][..],
+            Wa => &[Verdict::WA],
+            Tle => &[Verdict::TLE],
+            // The format has no verdict of its own for passing these limits.
+            Rte => &[Verdict::RE, Verdict::MLE, Verdict::OLE],
+        };
+        ANY.iter().filter(is_listed).flat_map(as_verdicts).copied().collect()
     };
-    ANY.iter().filter(is_listed).flat_map(as_verdicts).copied().collect()
+    let demands = rules.iter().filter_map(|rule| rule.required.as_deref());
+    let narrowest = demands.filter(|list| !list.contains(&Ac)).min_by_key(|list| list.len());
+    let mut expected = Expected::any_of(ours(ANY, narrowest.is_none()));
+    let required = narrowest.map(|list| ours(list, false));
+    expected.required = required.filter(|list| *list != expected.verdicts).unwrap_or_default();
+    (!expected.verdicts.is_empty()).then_some(expected)
 }
