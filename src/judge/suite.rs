@@ -32,7 +32,7 @@ pub fn cases_to_judge(spec: &Spec, filter: &CaseFilter) -> Result<Found> {
         let folder = files::shown(spec.cases_folder());
         match &spec.loose {
             Some(_) => bail!(
-                "there are no cases for {}. Save an input as 1.in and its answer as 1.ans in {folder}, or paste both with `{add} --answer -`{notes}",
+                "there are no cases for {}. Save an input as 1.in and its answer as 1.ans in {folder}, or paste both with `{add} --answer -`. For the cases of a problem, name the problem first: `judge run PROBLEM {0}`{notes}",
                 spec.argument()
             ),
             None => {

@@ -110,7 +110,7 @@ fn add_never_overwrites_and_never_repeats() {
         .judge_with_stdin("add hdu1043 --name other", "x  1 2 3 4 5 6 7 8")
         .exits(0)
         .says("already there as cases/hdu1043/added.in");
-    folder.judge_with_stdin("add hdu1043", "23415x768").exits(0).says("the bundled case sample");
+    folder.judge_with_stdin("add hdu1043", "23415x768").exits(0).says("already there as case sample");
     for taken in ["added", "sample", "../escape", "/tmp/escape"] {
         folder.judge_with_stdin(&format!("add hdu1043 --name {taken}"), "x31245678").exits(2);
     }
@@ -186,7 +186,8 @@ fn gen_refuses_the_impossible_and_tolerates_a_closed_pipe() {
     folder.judge("gen poj1077 --depth 32").exits(2).says("the deepest is 31");
     folder.judge("gen poj1077 --queries 2").exits(2).says("exactly one query");
     folder.judge("gen hdu1043 --queries 99999999999").exits(2).says("20,000,000");
-    folder.judge("gen sum").exits(2).says("`generator`");
+    folder.judge("gen sum").exits(0).says("guessed --input");
+    folder.write("problems/bare/problem.yaml", "").judge("gen bare").exits(2).says("`generator`");
 
     let mut child = folder.command("gen hdu1043 --queries 100000 --seed 1").spawn().unwrap();
     child.stdout.take().unwrap().read_exact(&mut [0; 18]).unwrap();

@@ -1,1 +1,62 @@
-//! To be filled.
+//! Many problems and many people in one run.
+
+use crate::common::*;
+
+/// Problems `day1-sum` and `day1-max`, each with one case.
+fn with_contest() -> Folder {
+    let folder = Folder::new();
+    for (id, answer) in [("day1-sum", "3\n"), ("day1-max", "2\n")] {
+        folder.write(&format!("problems/{id}/problem.yaml"), "");
+        folder.write(&format!("cases/{id}/1.in"), "1 2\n").write(&format!("cases/{id}/1.ans"), answer);
+    }
+    folder
+}
+
+fn program(function: &str) -> String {
+    format!("print({function}(map(int, input().split())))")
+}
+
+#[test]
+fn a_broken_problem_is_reported_while_the_others_are_judged() {
+    needs!("python3");
+    let folder = with_contest();
+    folder.write("problems/day1-sum/solutions/a.py", program("sum"));
+    folder.write("problems/day1-max/solutions/a.py", program("max"));
+    folder.write("problems/day2/problem.yaml", "time_limit: soon");
+    for arguments in ["'day1-*'", "problems/day1-max problems/day1-sum/"] {
+        assert_eq!(column(&folder.record(arguments, 0), "problem"), ["day1-max", "day1-sum"]);
+    }
+    let record = folder.judge("--json -").exits(2).says("problems/day2/problem.yaml:1").json();
+    assert_eq!((column(&record, "verdict"), &record["ok"]), (vec!["AC"; 2], &false.into()));
+    folder.judge("'day3*'").exits(2).says("no problem matches");
+}
+
+#[test]
+fn a_class_is_ranked_and_a_missing_source_is_shown() {
+    needs!("python3");
+    let folder = with_contest();
+    folder.write("class/ann/day1-sum.py", program("sum")).write("class/ann/day1-max.py", program("max"));
+    folder.write("class/bo/day1-sum/main.py", program("sum"));
+    let record = folder.judge("'day1-*' class --json - --csv out.csv").exits(1).says("ann is first").json();
+    assert_eq!(column(&record, "solution"), ["ann", "bo", "ann", "bo"]);
+    assert_result(&record["results"][1], "CE", "no source for day1-max");
+    assert!(folder.read("out.csv").contains("ann"));
+    folder.write("plain/x.py", program("sum")).write("plain/y.py", program("max"));
+    assert_eq!(column(&folder.record("day1-sum plain", 1), "verdict"), ["AC", "WA"]);
+}
+
+#[test]
+fn a_student_reads_neither_the_answers_nor_a_classmate() {
+    needs!("python3");
+    let folder = with_contest();
+    let read = |path: &str| format!("exec(open({:?}).read())", folder.path(path));
+    folder.write("class/ann/day1-sum.py", "import add").write("class/ann/add.py", program("sum"));
+    folder.write("class/bo/day1-sum.py", read("class/ann/add.py"));
+    folder.write("class/cy/day1-sum.py", read("cases/day1-sum/1.ans").replace("exec", "print"));
+    for named in ["class", "class/ann/day1-sum.py class/bo/day1-sum.py class/cy/day1-sum.py"] {
+        let record = folder.record(&format!("day1-sum {named}"), 1);
+        if !record["notes"].to_string().contains("Landlock") {
+            assert_eq!(column(&record, "verdict"), ["AC", "RE", "RE"], "{record:#}");
+        }
+    }
+}

@@ -117,7 +117,7 @@ fn an_interrupted_proof_goes_on_unless_the_source_has_changed() {
     needs!("gcc");
     let folder = with_pancakes("usleep(30000);");
     let interrupt = || {
-        let bookmarks = || folder.list("cache/v1/notes").len();
+        let bookmarks = || folder.cached_notes();
         let before = bookmarks();
         let child = folder
             .command("verify flip flip.c -j 1 --json -")

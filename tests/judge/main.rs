@@ -32,4 +32,5 @@ mod run;
 mod scores;
 mod sites;
 mod snapshots;
+mod stress;
 mod watch;

@@ -38,7 +38,7 @@ fn every_kind_of_save_judges_again() {
             .unwrap()
     };
 
-    expect("Every verdict");
+    expect(": AC, ");
     expect("watching");
     folder.write("lib/n.h", "#define N 1");
     expect("found `4`");
@@ -50,7 +50,7 @@ fn every_kind_of_save_judges_again() {
     save_by_rename(source("sleep(200);"));
     expect("building");
     save_by_rename(source(""));
-    expect("Every verdict");
+    expect(": AC, ");
     folder.write("cases/sum/2.ans", "9").write("cases/sum/2.in", "2 2");
     expect("1/2");
     // The failing case now goes first, so --fail-fast never reaches the other.

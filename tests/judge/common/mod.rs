@@ -104,6 +104,12 @@ impl Folder {
         String::from_utf8_lossy(&fs::read(self.path(relative)).unwrap()).into_owned()
     }
 
+    /// How many bookmarks and histories the cache in `cache/` holds.
+    pub fn cached_notes(&self) -> usize {
+        let layouts = self.list("cache");
+        layouts.iter().map(|layout| self.list(&format!("cache/{layout}/notes")).len()).sum()
+    }
+
     /// An imported problem's settings, without the first line.
     pub fn imported_settings(&self, id: &str) -> String {
         self.read(&format!("problems/{id}/problem.yaml")).split_once('\n').unwrap().1.to_owned()
