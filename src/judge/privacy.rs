@@ -4,47 +4,59 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::Suite;
-use crate::{harness::Harness, problem::Solution, workspace::Location};
+use crate::{
+    problem::Solution,
+    workspace::{Location, Source, Spec},
+};
 
-/// One solution alone is taken to be the user's own, and is left as it is.
-pub fn confine(
-    _harness: &Harness<'_>,
-    suites: &[&Suite],
-    solutions: &mut [&mut Solution],
-) -> Result<()> {
-    let folder_of = |solution: &Solution| match &solution.source.location {
-        Location::Disk(path) => path.parent().map(Path::to_owned),
-        Location::Bundled(_) => None,
+/// The folder of a person in a class, or else the one that the source lies in.
+fn folder_of(source: &Source) -> Option<PathBuf> {
+    let Location::Disk(path) = &source.location else { return None };
+    let of_person =
+        |class: &PathBuf| Some(class.join(path.parent()?.strip_prefix(class).ok()?.iter().next()?));
+    source.class.as_ref().and_then(of_person).or(path.parent().map(Path::to_owned))
+}
+
+/// One solution alone, and those that lie with their problem, are taken to be the user's own and
+/// are left as they are. `cache` holds the others' programs.
+pub fn confine(specs: &[&Spec], cache: &Path, solutions: &mut [&mut Solution]) -> Result<()> {
+    let is_own = |solution: &&mut Solution| {
+        let spec = specs.iter().find(|spec| spec.id == solution.info.problem);
+        let lies_with = |folder: PathBuf| {
+            spec.is_some_and(|spec| {
+                folder.starts_with(
+                    spec.folder.parent().filter(|_| spec.loose.is_none()).unwrap_or(&spec.folder),
+                )
+            })
+        };
+        solution.source.class.is_none() && folder_of(&solution.source).is_none_or(lies_with)
     };
-    let is_own = |solution: &Solution| {
-        folder_of(solution).is_none_or(|folder| {
-            suites.iter().any(|suite| folder.starts_with(&suite.problem.spec.folder))
-        })
-    };
-    let is_class = solutions.iter().any(|solution| solution.source.class.is_some());
-    if !is_class && (solutions.len() == 1 || solutions.iter().all(|solution| is_own(solution))) {
+    if (solutions.len() == 1 && solutions[0].source.class.is_none()) || solutions.iter().all(is_own)
+    {
         return Ok(());
     }
-    let of_problems = suites.iter().flat_map(|suite| {
-        let spec = &suite.problem.spec;
-        [spec.folder.clone(), spec.cases_folder().to_owned()]
-    });
-    let secret: Vec<PathBuf> = of_problems.collect();
-    let sources: Vec<PathBuf> =
-        solutions.iter().filter_map(|solution| folder_of(solution)).collect();
-    let classes = solutions.iter().filter_map(|solution| solution.source.class.clone());
-    let mut hidden: Vec<PathBuf> = secret.iter().chain(&sources).cloned().chain(classes).collect();
+    let secret = specs.iter().flat_map(|spec| [&spec.folder, spec.cases_folder()]).chain([cache]);
+    let secret: Vec<PathBuf> = secret.map(Path::to_owned).collect();
+    let folders: Vec<Option<PathBuf>> =
+        solutions.iter().map(|solution| folder_of(&solution.source)).collect();
+    let classes = solutions.iter().filter_map(|solution| solution.source.class.as_ref());
+    let mut hidden: Vec<PathBuf> =
+        secret.iter().chain(folders.iter().flatten()).chain(classes).cloned().collect();
     hidden.sort_unstable();
     hidden.dedup_by(|inner, outer| inner.starts_with(outer));
-    for solution in solutions {
-        // A person may read all of their own folder.
-        let person =
-            solution.source.class.as_ref().zip(folder_of(solution)).and_then(|(class, folder)| {
-                Some(class.join(folder.strip_prefix(class).ok()?.iter().next()?))
-            });
-        let own = person.filter(|folder| !secret.iter().any(|secret| secret.starts_with(folder)));
-        solution.confine(&hidden, own.as_deref())?;
+
+    let mut sorted: Vec<&PathBuf> = folders.iter().flatten().collect();
+    sorted.sort_unstable();
+    for (solution, folder) in solutions.iter_mut().zip(&folders) {
+        // A folder that holds nobody else's source, and no answers, may be read whole.
+        let is_shared = |folder: &&PathBuf| {
+            let next = sorted.get(sorted.partition_point(|other| other < folder) + 1);
+            solution.source.person.is_none() && next.is_some_and(|other| other.starts_with(folder))
+        };
+        let own = folder.as_ref().filter(|folder| {
+            !is_shared(folder) && !secret.iter().any(|secret| secret.starts_with(folder))
+        });
+        solution.confine(&hidden, own.map(PathBuf::as_path))?;
     }
     Ok(())
 }

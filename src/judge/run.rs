@@ -178,11 +178,9 @@ fn build<'a>(
     let mut entries: Vec<Entry<'_>> = entries.into_iter().flatten().collect();
     record.solutions.extend(entries.iter().map(|entry| entry.solution.info.clone()));
     let mut solutions: Vec<_> = entries.iter_mut().map(|entry| &mut entry.solution).collect();
-    privacy::confine(
-        harness,
-        &Vec::from_iter(suites.iter().map(|(suite, _)| suite)),
-        &mut solutions,
-    )?;
+    let specs = Vec::from_iter(suites.iter().map(|(suite, _)| &suite.problem.spec));
+    let note = harness.builder.cache.note_path(&Fingerprint::default());
+    privacy::confine(&specs, note.ancestors().nth(2).unwrap_or(&note), &mut solutions)?;
     Ok(entries)
 }
 

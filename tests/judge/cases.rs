@@ -110,7 +110,10 @@ fn add_never_overwrites_and_never_repeats() {
         .judge_with_stdin("add hdu1043 --name other", "x  1 2 3 4 5 6 7 8")
         .exits(0)
         .says("already there as cases/hdu1043/added.in");
-    folder.judge_with_stdin("add hdu1043", "23415x768").exits(0).says("already there as case sample");
+    folder
+        .judge_with_stdin("add hdu1043", "23415x768")
+        .exits(0)
+        .says("already there as case sample");
     for taken in ["added", "sample", "../escape", "/tmp/escape"] {
         folder.judge_with_stdin(&format!("add hdu1043 --name {taken}"), "x31245678").exits(2);
     }

@@ -7,7 +7,9 @@ fn with_contest() -> Folder {
     let folder = Folder::new();
     for (id, answer) in [("day1-sum", "3\n"), ("day1-max", "2\n")] {
         folder.write(&format!("problems/{id}/problem.yaml"), "");
-        folder.write(&format!("cases/{id}/1.in"), "1 2\n").write(&format!("cases/{id}/1.ans"), answer);
+        folder
+            .write(&format!("cases/{id}/1.in"), "1 2\n")
+            .write(&format!("cases/{id}/1.ans"), answer);
     }
     folder
 }
@@ -35,9 +37,12 @@ fn a_broken_problem_is_reported_while_the_others_are_judged() {
 fn a_class_is_ranked_and_a_missing_source_is_shown() {
     needs!("python3");
     let folder = with_contest();
-    folder.write("class/ann/day1-sum.py", program("sum")).write("class/ann/day1-max.py", program("max"));
+    folder
+        .write("class/ann/day1-sum.py", program("sum"))
+        .write("class/ann/day1-max.py", program("max"));
     folder.write("class/bo/day1-sum/main.py", program("sum"));
-    let record = folder.judge("'day1-*' class --json - --csv out.csv").exits(1).says("ann is first").json();
+    let record =
+        folder.judge("'day1-*' class --json - --csv out.csv").exits(1).says("ann is first").json();
     assert_eq!(column(&record, "solution"), ["ann", "bo", "ann", "bo"]);
     assert_result(&record["results"][1], "CE", "no source for day1-max");
     assert!(folder.read("out.csv").contains("ann"));

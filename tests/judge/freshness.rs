@@ -60,7 +60,9 @@ impl Model {
 
 fn verdicts(record: &Value) -> Vec<String> {
     let results = record["results"].as_array().unwrap().iter();
-    let mut rows: Vec<String> = results.map(|row| format!("{} {} {}", row["solution"], row["case"], row["verdict"])).collect();
+    let mut rows: Vec<String> = results
+        .map(|row| format!("{} {} {}", row["solution"], row["case"], row["verdict"]))
+        .collect();
     rows.sort();
     rows
 }
@@ -107,7 +109,11 @@ fn a_proof_starts_again_when_an_import_has_changed() {
     wait_until("there is a bookmark", || folder.cached_notes() > 0);
     signal(&child, rustix::process::Signal::INT);
     Ran::from(child.wait_with_output().unwrap()).exits(130).says("to go on");
-    let ran = folder.write("lib.py", "PAUSE = 0.00").judge("verify flip a.py").exits(0).says("Proof complete");
+    let ran = folder
+        .write("lib.py", "PAUSE = 0.00")
+        .judge("verify flip a.py")
+        .exits(0)
+        .says("Proof complete");
     assert!(!ran.stdout.contains("resumed"));
 }
 
@@ -132,8 +138,15 @@ fn nothing_false_is_said_about_the_hashes_of_the_first_release() {
     }
     folder.write("good.py", "print(sum(map(int,input().split())))\n");
     folder.write("old.json", include_str!("../saved/failures.json"));
-    let ran = folder.judge("run sum good.py --time-scale 20 --against old.json").exits(0).says("cannot be told");
-    assert!(!ran.text().contains("have changed") && !ran.text().contains("not compared"), "{}", ran.text());
+    let ran = folder
+        .judge("run sum good.py --time-scale 20 --against old.json")
+        .exits(0)
+        .says("cannot be told");
+    assert!(
+        !ran.text().contains("have changed") && !ran.text().contains("not compared"),
+        "{}",
+        ran.text()
+    );
 }
 
 #[test]
@@ -141,8 +154,16 @@ fn only_a_pass_is_reused_and_bench_reuses_nothing() {
     needs!("gcc");
     let folder = Folder::with_sum("");
     folder.write("cases/sum/2.in", "2 2\n").write("cases/sum/2.ans", "5\n").write("a.c", SUM_C);
-    let reused = |arguments: &str| folder.judge(&format!("{arguments} --json -")).stdout.matches("\"reused\":true").count();
-    assert_eq!([reused("sum a.c --changed"), reused("sum a.c"), reused("sum a.c --changed")], [0, 0, 1]);
+    let reused = |arguments: &str| {
+        folder.judge(&format!("{arguments} --json -")).stdout.matches("\"reused\":true").count()
+    };
+    assert_eq!(
+        [reused("sum a.c --changed"), reused("sum a.c"), reused("sum a.c --changed")],
+        [0, 0, 1]
+    );
     folder.judge("sum a.c --changed").exits(1).says("1 reused");
-    assert_eq!([reused("sum a.c --changed --time-limit 1s"), reused("bench sum a.c --case 1 --time 50ms")], [0, 0]);
+    assert_eq!(
+        [reused("sum a.c --changed --time-limit 1s"), reused("bench sum a.c --case 1 --time 50ms")],
+        [0, 0]
+    );
 }

@@ -6,7 +6,11 @@ const SUM_PY: &str = "print(sum(map(int, input().split())))";
 
 fn with_samples() -> Folder {
     let folder = Folder::new();
-    folder.write("1.in", "1 2\n").write("1.out", "3\n").write("2.in", "5 5\n").write("2.out", "10\n");
+    folder
+        .write("1.in", "1 2\n")
+        .write("1.out", "3\n")
+        .write("2.in", "5 5\n")
+        .write("2.out", "10\n");
     folder
 }
 
@@ -65,7 +69,10 @@ fn add_stores_a_case_beside_the_others() {
     folder.judge_with_stdin("add a.py", "4 4").exits(2).says("needs its answer");
     folder.judge_with_stdin("add a.py --reference brute.py", "4 4").exits(0).says("test/added.in");
     assert_eq!(folder.read("test/added.ans"), "8\n");
-    folder.judge_with_stdin("add a.py --reference brute.py", "4 4\r\n").exits(0).says("already there");
+    folder
+        .judge_with_stdin("add a.py --reference brute.py", "4 4\r\n")
+        .exits(0)
+        .says("already there");
     folder.judge("a.py").exits(1).says("1 of 2 passed");
 }
 
@@ -75,7 +82,8 @@ fn exec_shows_the_output_and_then_the_figures() {
     let folder = Folder::new();
     let body = "int n, *p = 0;\nscanf(\"%d\", &n);\nfprintf(stderr, \"n is %d\\n\", n);\nif (n == 2) p = &n;\nprintf(\"%d\\n\", *(volatile int *)p);";
     folder.write("a.c", in_c(body));
-    let ran = folder.judge_with_stdin("exec a.c", "2\n").exits(0).says("n is 2").says("of CPU time");
+    let ran =
+        folder.judge_with_stdin("exec a.c", "2\n").exits(0).says("n is 2").says("of CPU time");
     assert_eq!(ran.stdout, "2\n");
     folder.judge_with_stdin("exec a.c", "3\n").exits(1).says("SIGSEGV").says("a.c:7");
     folder.write("b.c", "int main( {").judge("exec b.c").exits(1).says("CE");
@@ -96,7 +104,10 @@ fn exec_opens_the_debugger_on_the_input() {
 fn a_crash_names_its_line_and_keeps_the_verdict_of_the_ordinary_build() {
     needs!("gcc");
     let folder = with_samples();
-    folder.write("a.c", in_c("int a, b;\nscanf(\"%d %d\", &a, &b);\nprintf(\"%d\\n\", 3 / (a - b) * -1);"));
+    folder.write(
+        "a.c",
+        in_c("int a, b;\nscanf(\"%d %d\", &a, &b);\nprintf(\"%d\\n\", 3 / (a - b) * -1);"),
+    );
     let record = folder.record("a.c", 1);
     assert_eq!(column(&record, "verdict"), ["AC", "RE"]);
     let crash = &record["results"][1];
@@ -109,7 +120,10 @@ fn a_crash_names_its_line_and_keeps_the_verdict_of_the_ordinary_build() {
 fn one_case_shows_all_of_its_stderr() {
     needs!("python3");
     let folder = with_samples();
-    folder.write("a.py", format!("import sys\nfor i in range(50): print('step', i, file=sys.stderr)\n{SUM_PY}"));
+    folder.write(
+        "a.py",
+        format!("import sys\nfor i in range(50): print('step', i, file=sys.stderr)\n{SUM_PY}"),
+    );
     folder.judge("a.py --case 1").exits(0).says("step 0\n").says("step 49");
     assert!(!folder.judge("a.py").exits(0).text().contains("step"));
 }
@@ -119,11 +133,18 @@ fn a_case_of_many_tests_is_narrowed_to_the_one_that_fails() {
     needs!("gcc");
     let folder = Folder::new();
     let lengths = || (1..=40).map(|test| test % 3 + 1);
-    let test = |(length, test): (usize, usize)| format!("{length}\n{}\n", vec![test.to_string(); length].join(" "));
+    let test = |(length, test): (usize, usize)| {
+        format!("{length}\n{}\n", vec![test.to_string(); length].join(" "))
+    };
     folder.write("1.in", format!("40\n{}", lengths().zip(1..).map(test).collect::<String>()));
-    folder.write("1.ans", lengths().zip(1..).map(|(length, test)| format!("{}\n", length * test)).collect::<String>());
+    folder.write(
+        "1.ans",
+        lengths().zip(1..).map(|(length, test)| format!("{}\n", length * test)).collect::<String>(),
+    );
     let solution = |fault: &str| {
-        in_c(&format!("int t, n, x; scanf(\"%d\", &t);\nwhile (t--) {{ int s = 0; scanf(\"%d\", &n);\nwhile (n--) scanf(\"%d\", &x), s += x;\nif (x == 29) {fault};\nprintf(\"%d\\n\", s); }}"))
+        in_c(&format!(
+            "int t, n, x; scanf(\"%d\", &t);\nwhile (t--) {{ int s = 0; scanf(\"%d\", &n);\nwhile (n--) scanf(\"%d\", &x), s += x;\nif (x == 29) {fault};\nprintf(\"%d\\n\", s); }}"
+        ))
     };
     for config in ["", "input: t=1..99; t*(n=1..9; a[n]=1..99)"] {
         for (fault, verdict) in [("s++", "WA"), ("return 3", "RE")] {
@@ -140,11 +161,16 @@ fn named_files_are_fed_and_read_and_a_slip_is_explained() {
     needs!("gcc");
     let folder = with_samples();
     let sum = "int a = 0, b = 0; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b);";
-    let (input, output) = ("freopen(\"sum.in\", \"r\", stdin);", "freopen(\"sum.out\", \"w\", stdout);");
+    let (input, output) =
+        ("freopen(\"sum.in\", \"r\", stdin);", "freopen(\"sum.out\", \"w\", stdout);");
     folder.write("files.c", in_c(&[input, output, sum].concat())).write("plain.c", in_c(sum));
     folder.write("half.c", in_c(&[output, sum].concat()));
     folder.judge("files.c --files sum").exits(0);
-    folder.judge("plain.c --files sum").exits(1).says("there is no file sum.out").says("used stdin and stdout");
+    folder
+        .judge("plain.c --files sum")
+        .exits(1)
+        .says("there is no file sum.out")
+        .says("used stdin and stdout");
     folder.judge("half.c --files sum").exits(1).says("but the solution read stdin");
     folder.judge("files.c").exits(1).says("could not open the file sum.in");
     folder.judge("half.c").exits(1).says("wrote the file sum.out");
@@ -169,7 +195,9 @@ fn a_link_in_place_of_the_output_file_is_no_output() {
 fn a_site_has_its_own_rules_for_exit_statuses_and_blanks() {
     needs!("gcc");
     let folder = with_samples();
-    folder.write("a.c", SUM_C.replace("a+b);}", "a+b);return 1;}")).write("b.c", SUM_C.replace("%ld\\n", "%ld \\n"));
+    folder
+        .write("a.c", SUM_C.replace("a+b);}", "a+b);return 1;}"))
+        .write("b.c", SUM_C.replace("%ld\\n", "%ld \\n"));
     folder.judge("a.c").exits(1).says("RE");
     folder.judge("a.c --site poj").exits(0);
     folder.judge("b.c --site poj").exits(0);

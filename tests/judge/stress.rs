@@ -16,7 +16,10 @@ while (n-- && scanf(\"%d\", &x) == 1) if (x > best) best = x;\nprintf(\"%d\\n\",
 
 fn with_solutions() -> Folder {
     let folder = Folder::new();
-    folder.write("right.c", greatest("-2e9", "")).write("wrong.c", greatest("0", "")).write("gen.py", GENERATOR);
+    folder
+        .write("right.c", greatest("-2e9", ""))
+        .write("wrong.c", greatest("0", ""))
+        .write("gen.py", GENERATOR);
     folder
 }
 
@@ -24,6 +27,7 @@ fn with_solutions() -> Folder {
 fn a_generator_takes_arguments_and_its_input_is_shrunk_by_a_guess() {
     needs!("gcc", "python3");
     let folder = with_solutions();
+    folder.write("1.in", "1\n5\n").write("1.ans", "5\n");
     let record = folder.record("stress wrong.c right.c --gen 'gen.py 4' --seed 1 --time 5m", 1);
     let found = &record["counterexample"];
     assert_eq!(found["input"], "1\n-1\n");
@@ -39,10 +43,14 @@ fn repeats_count_once_and_a_generator_that_ignores_its_seed_is_blamed() {
     needs!("gcc");
     let folder = with_solutions();
     let generator = |value: &str| {
-        format!("#include <stdio.h>\n#include <stdlib.h>\n#include <time.h>\nint main(int c, char **v) {{ srand(time(0)); printf(\"1\\n%d\\n\", {value}); }}")
+        format!(
+            "#include <stdio.h>\n#include <stdlib.h>\n#include <time.h>\nint main(int c, char **v) {{ srand(time(0)); printf(\"1\\n%d\\n\", {value}); }}"
+        )
     };
     let stress = |value: &str| {
-        folder.write("gen.c", generator(value)).judge("stress right.c right.c --gen gen.c --time 5m --json -")
+        folder
+            .write("gen.c", generator(value))
+            .judge("stress right.c right.c --gen gen.c --time 5m --json -")
     };
     stress("7").exits(2).says("generator gen.c").says("ignores its seed");
     stress("rand()").exits(2).says("srand(time(0))");
@@ -66,13 +74,17 @@ fn a_helper_that_prints_nothing_is_named() {
 fn without_a_reference_crashes_are_still_found_and_no_pass_is_claimed() {
     needs!("gcc");
     let folder = with_solutions();
-    let record = folder.judge(&format!("stress wrong.c {FORMAT} --time 100ms --json -")).exits(0).says("unchecked").json();
+    let record = folder
+        .judge(&format!("stress wrong.c {FORMAT} --time 100ms --json -"))
+        .exits(0)
+        .says("unchecked")
+        .json();
     assert_eq!(record["answers_unchecked"], true);
     folder.write("small.c", greatest("0", "if (n > 1000) return 1"));
     let record = folder.record(&format!("stress small.c {FORMAT} --shrink-time 5m"), 1);
     assert!(record["counterexample"]["input"].as_str().unwrap().starts_with("1001\n0 0 "));
     folder.judge("small.c").exits(1).says("RE");
-    folder.judge("right.c").exits(2).says("no answer");
+    folder.write("small.c", greatest("0", "")).judge("small.c").exits(2).says("no answer");
     folder.judge("verify right.c --input n=1..3").exits(2).says("a proof needs answers");
 }
 
@@ -80,8 +92,11 @@ fn without_a_reference_crashes_are_still_found_and_no_pass_is_claimed() {
 fn the_largest_input_is_tried_even_where_the_reference_is_too_slow() {
     needs!("gcc");
     let folder = with_solutions();
-    folder.write("slow.c", greatest("-2e9", "if (n > 5000) for (volatile long i = 0; i < 4e9; i++)"));
-    let stress = |files: &str| folder.judge(&format!("stress {files} {FORMAT} --time 200ms --time-limit 200ms"));
+    folder
+        .write("slow.c", greatest("-2e9", "if (n > 5000) for (volatile long i = 0; i < 4e9; i++)"));
+    let stress = |files: &str| {
+        folder.judge(&format!("stress {files} {FORMAT} --time 200ms --time-limit 200ms"))
+    };
     stress("right.c slow.c --time-scale 10").exits(0).says("answers were compared up to n = ");
     stress("slow.c right.c").exits(1).says("TLE").says("left whole");
 }
@@ -91,13 +106,24 @@ fn with_no_solution_named_each_wrong_one_that_passes_gets_a_case() {
     needs!("gcc");
     let expect = "{solutions/zero.c: WA, solutions/crash.c: RE, solutions/caught.c: WA}";
     let folder = Folder::new();
-    folder.write("problems/max/problem.yaml", format!("input: n=1..9; a[n]=-9..9\nreference: solutions/right.c\nexpect: {expect}"));
+    folder.write(
+        "problems/max/problem.yaml",
+        format!("input: n=1..9; a[n]=-9..9\nreference: solutions/right.c\nexpect: {expect}"),
+    );
     folder.write("cases/max/1.in", "2\n1 2\n").write("cases/max/1.ans", "2\n");
-    for (name, start, before) in [("right", "-99", ""), ("zero", "0", ""), ("crash", "-99", "if (n > 2) return 1"), ("caught", "5", "")] {
+    for (name, start, before) in [
+        ("right", "-99", ""),
+        ("zero", "0", ""),
+        ("crash", "-99", "if (n > 2) return 1"),
+        ("caught", "5", ""),
+    ] {
         folder.write(&format!("problems/max/solutions/{name}.c"), greatest(start, before));
     }
     folder.judge("max").exits(1);
-    assert_eq!(column(&folder.record("stress max --time 5m", 0), "solution"), ["crash.c", "zero.c"]);
+    assert_eq!(
+        column(&folder.record("stress max --time 5m", 0), "solution"),
+        ["crash.c", "zero.c"]
+    );
     assert_eq!(folder.list("cases/max").len(), 6);
     folder.judge("max").exits(0);
     folder.judge("stress max").exits(0).says("already catch");
@@ -108,7 +134,9 @@ fn shards_of_a_format_need_the_same_format_and_reference() {
     needs!("gcc");
     let folder = with_solutions();
     let shard = |number: usize, more: &str| {
-        folder.judge(&format!("verify wrong.c {more} --shard {number}/2 --json {number}.json")).exits(0);
+        folder
+            .judge(&format!("verify wrong.c {more} --shard {number}/2 --json {number}.json"))
+            .exits(0);
     };
     shard(1, "right.c --input 'n=1..2; a[n]=0..2'");
     shard(2, "right.c --input 'n=1..2; a[n]=0..2'");
@@ -124,11 +152,22 @@ fn a_hunt_includes_an_input_of_the_real_size() {
     needs!("gcc");
     let folder = Folder::new();
     let keys = "goal: ab, permute: {A: ba}, queries: until_eof, max_queries: 500";
-    folder.write("problems/swap/problem.yaml", format!("memory_limit: 16MiB\nchecker: {{replay: {{{keys}}}}}"));
+    folder.write(
+        "problems/swap/problem.yaml",
+        format!("memory_limit: 16MiB\nchecker: {{replay: {{{keys}}}}}"),
+    );
     let leaky = "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\nchar s[3], *volatile kept;
 int main() { while (scanf(\"%2s\", s) == 1) { memset(kept = malloc(1 << 16), 1, 1 << 16); puts(*s == 'a' ? \"\" : \"A\"); } }";
-    assert_eq!(column(&folder.write("a.c", leaky).record("verify swap a.c", 1), "verdict"), ["MLE"]);
-    let counting = "static int seen;\nif (++seen > 600) solvable = !solvable;\nif (!solvable) fputs";
+    assert_eq!(
+        column(&folder.write("a.c", leaky).record("verify swap a.c", 1), "verdict"),
+        ["MLE"]
+    );
+    let counting =
+        "static int seen;\nif (++seen > 600) solvable = !solvable;\nif (!solvable) fputs";
     let tired = eight(&[]).replace("if (!solvable) fputs", counting);
-    folder.write("tired.c", tired).judge("stress hdu1043 tired.c --time 5m --shrink-time 1s").exits(1).says("WA");
+    folder
+        .write("tired.c", tired)
+        .judge("stress hdu1043 tired.c --time 5m --shrink-time 1s")
+        .exits(1)
+        .says("WA");
 }
