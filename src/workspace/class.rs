@@ -1,11 +1,14 @@
 //! Reads a folder as solutions: each source in it, or each person's source for one problem.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::VecDeque,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Result, bail};
 
 use super::{
-    layouts::{IsSource, stem_of},
+    layouts::{IsSource, is_case_folder, stem_of},
     listing::{Entry, files_and_folders, some_names},
 };
 use crate::{
@@ -34,38 +37,96 @@ pub fn submissions(
     problem_id: &str,
     is_source: IsSource<'_>,
 ) -> Result<Vec<Submission>> {
-    let is_source = |file: &Entry| {
-        let lowered = file.name.to_lowercase();
-        is_source(&file.path)
-            || is_source(lowered.strip_suffix(".txt").unwrap_or(&lowered).as_ref())
-    };
-    let (mut own, mut folders) = files_and_folders(folder)?;
-    own.retain(is_source);
-    for entries in [&mut own, &mut folders] {
-        entries.sort_by(|first, second| natural(&first.name, &second.name));
-    }
-    let mut people: Vec<_> =
-        folders.into_iter().map(|folder| Person::read(folder, &is_source)).collect();
-    // Beside sources, folders may be only libraries and cases.
-    let is_class = |person: &Person| {
-        if own.is_empty() {
-            !person.sources.is_empty()
-        } else {
-            person.has_named_source(problem_id)
+    Class::read(folder, is_source)?.submissions(Some(problem_id))
+}
+
+/// The same for a problem that has no id, but only cases. Its name is the first guess for which
+/// somebody has a source. If there is none, a person's source may have any name.
+pub fn submissions_by_guess(
+    folder: &Path,
+    guesses: &[&str],
+    is_source: IsSource<'_>,
+) -> Result<Vec<Submission>> {
+    let class = Class::read(folder, is_source)?;
+    let problem = guesses.iter().copied().find(|guess| class.has_source_for(guess));
+    class.submissions(problem)
+}
+
+struct Class<'a> {
+    folder: &'a Path,
+    sources: Vec<Entry>,
+    people: Vec<Person>,
+}
+
+impl<'a> Class<'a> {
+    fn read(folder: &'a Path, is_source: IsSource<'_>) -> Result<Self> {
+        let is_source = |file: &Entry| {
+            let lowered = file.name.to_lowercase();
+            is_source(&file.path)
+                || is_source(lowered.strip_suffix(".txt").unwrap_or(&lowered).as_ref())
+        };
+        let (mut sources, mut folders) = files_and_folders(folder)?;
+        sources.retain(is_source);
+        for entries in [&mut sources, &mut folders] {
+            entries.sort_by(|first, second| natural(&first.name, &second.name));
         }
-    };
-    if !people.iter().any(is_class) {
-        people.clear();
+        let people = folders.into_iter().map(|folder| Person::read(folder, &is_source));
+        let people =
+            people.filter(|person| !(person.sources.is_empty() && is_case_folder(&person.name)));
+        Ok(Self { folder, sources, people: people.collect() })
     }
-    if own.is_empty() && people.is_empty() {
-        bail!("{} holds no source in a known language", files::shown(folder));
+
+    fn has_source_for(&self, problem: &str) -> bool {
+        self.people
+            .iter()
+            .any(|person| is_called(problem, &person.name) || person.has_named_source(problem))
     }
-    let own = own.into_iter().map(|file| Submission { person: None, source: Ok(file.path) });
-    let people = people.into_iter().map(|person| Submission {
-        source: person.source_for(problem_id),
-        person: Some(person.name),
-    });
-    Ok(own.chain(people).collect())
+
+    fn submissions(self, problem: Option<&str>) -> Result<Vec<Submission>> {
+        let own = |file: &Entry| Submission { person: None, source: Ok(file.path.clone()) };
+        let mut found: Vec<Submission> = self.sources.iter().map(own).collect();
+        let has_people = match problem {
+            // Beside sources, folders may be only libraries.
+            _ if found.is_empty() => self.people.iter().any(|person| !person.sources.is_empty()),
+            Some(problem) => self.has_source_for(problem),
+            None => false,
+        };
+        let by_problem = problem.and_then(|problem| {
+            let folder = self.people.iter().find(|folder| is_called(problem, &folder.name))?;
+            let is_alone = !self
+                .people
+                .iter()
+                .any(|other| other.name != folder.name && other.has_named_source(problem));
+            is_alone.then_some(folder)
+        });
+        if let Some(folder) = by_problem {
+            // A folder for each problem, with a source for each person: `sum/alice.cpp`.
+            let person =
+                |file: &Entry| stem_of(file.name.split('/').next().unwrap_or_default()).to_owned();
+            found.extend(
+                folder
+                    .sources
+                    .iter()
+                    .map(|file| Submission { person: Some(person(file)), ..own(file) }),
+            );
+        } else if has_people {
+            found.extend(self.people.iter().map(|person| Submission {
+                person: Some(person.name.clone()),
+                source: person.source_for(problem),
+            }));
+        }
+        if found.is_empty() {
+            bail!("{} holds no source in a known language", files::shown(self.folder));
+        }
+        Ok(found)
+    }
+}
+
+/// In any capitals. `P1379` will do for `luogu-p1379`.
+fn is_called(problem: &str, name: &str) -> bool {
+    let (problem, name) = (problem.to_lowercase(), name.trim().to_lowercase());
+    let is_number = |rest: &str| rest.len() > 3 && rest == name;
+    problem == name || problem.split_once('-').is_some_and(|(_, rest)| is_number(rest))
 }
 
 /// How a source's path says that it is for a problem, the clearest way first.
@@ -94,7 +155,7 @@ struct Person {
 impl Person {
     fn read(folder: Entry, is_source: &dyn Fn(&Entry) -> bool) -> Self {
         let mut person = Self { name: folder.name, sources: Vec::new(), failure: None };
-        let mut pending = std::collections::VecDeque::from([(String::new(), folder.path)]);
+        let mut pending = VecDeque::from([(String::new(), folder.path)]);
         for _ in 0..MOST_FOLDERS {
             let Some((start, path)) = pending.pop_front() else { break };
             let (files, folders) = files_and_folders(&path).unwrap_or_else(|error| {
@@ -121,27 +182,28 @@ impl Person {
             .any(|source| self.fit(source, problem).is_some_and(|fit| fit < Fit::Unnamed))
     }
 
-    fn source_for(&self, problem: &str) -> Result<PathBuf, String> {
-        let best = self.sources.iter().filter_map(|source| self.fit(source, problem)).min();
-        let names = |sources: &[&Entry]| some_names(sources.iter().map(|source| &source.name));
+    /// With no problem named, any source fits.
+    fn source_for(&self, problem: Option<&str>) -> Result<PathBuf, String> {
+        let fit = |source| problem.map_or(Some(Fit::Unnamed), |problem| self.fit(source, problem));
+        let best = self.sources.iter().filter_map(fit).min();
         let fitting: Vec<&Entry> =
-            self.sources.iter().filter(|source| self.fit(source, problem) == best).collect();
-        match (best, &fitting[..]) {
-            (Some(_), [first, rest @ ..]) if rest.iter().all(|other| is_copy(first, other)) => {
+            self.sources.iter().filter(|source| fit(source) == best).collect();
+        let names = || some_names(fitting.iter().map(|source| &source.name));
+        let problem = problem.unwrap_or("this problem");
+        match (best, &fitting[..], &self.failure) {
+            (Some(_), [first, rest @ ..], _) if rest.iter().all(|other| is_copy(first, other)) => {
                 Ok(first.path.clone())
             }
-            (Some(_), _) => Err(format!("several sources for {problem}: {}", names(&fitting))),
-            _ if let Some(failure) = &self.failure => Err(failure.clone()),
-            (None, []) => Err(format!("no source for {problem}")),
-            (None, _) => Err(format!("no source for {problem}, only {}", names(&fitting))),
+            (Some(_), ..) => Err(format!("several sources for {problem}: {}", names())),
+            (None, _, Some(failure)) => Err(failure.clone()),
+            (None, [], _) => Err(format!("no source for {problem}")),
+            (None, ..) => Err(format!("no source for {problem}, only {}", names())),
         }
     }
 
     fn fit(&self, source: &Entry, problem: &str) -> Option<Fit> {
-        let (path, problem) = (source.name.to_lowercase(), problem.to_lowercase());
-        // `P1379.cpp` is for `luogu-p1379`.
-        let number = problem.split_once('-').map(|(_, rest)| rest).filter(|rest| rest.len() > 3);
-        let is_problem = |name: &str| name.trim() == problem || Some(name.trim()) == number;
+        let path = source.name.to_lowercase();
+        let is_problem = |name: &str| is_called(problem, name);
         let (folders, file) = path.rsplit_once('/').unwrap_or(("", &path));
         // Windows hides endings, so people type `sum.cpp` and get `sum.cpp.cpp`.
         let stem = stem_of(file);

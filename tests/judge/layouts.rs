@@ -4,7 +4,7 @@ use std::{ffi::OsStr, fs, os::unix::ffi::OsStrExt, path::Path, time::Duration};
 
 use cantor_judge::files::readable;
 use cantor_judge::workspace::{
-    class::submissions,
+    class::{submissions, submissions_by_guess},
     layouts::{Found, cases_at, loose_cases},
 };
 use serde_json::json;
@@ -217,6 +217,23 @@ fn each_person_has_one_source_for_a_problem_or_a_reason() {
         ]
     );
     assert_eq!(class(&folder_of("ann/P1379.cpp"), "luogu-p1379"), ["ann: ann/P1379.cpp"]);
+}
+
+#[test]
+fn a_class_may_have_a_folder_for_each_problem() {
+    let folder = folder_of("sum/ann.cpp sum/bob.py tree/ann.cpp");
+    assert_eq!(class(&folder, "sum"), ["ann: sum/ann.cpp", "bob: sum/bob.py"]);
+}
+
+#[test]
+fn a_problem_with_no_id_takes_a_name_that_fits_or_else_any_only_source() {
+    let folder = folder_of("ann/sum.cpp ann/tree.cpp bob/tree.cpp data/1.in");
+    let sources = |guesses| {
+        let found = submissions_by_guess(&folder.path(""), guesses, &is_source).unwrap();
+        Vec::from_iter(found.into_iter().map(|one| one.source.ok()))
+    };
+    assert_eq!(sources(&["data", "sum"]), [Some(folder.path("ann/sum.cpp")), None]);
+    assert_eq!(sources(&["data"]), [None, Some(folder.path("bob/tree.cpp"))]);
 }
 
 #[test]
