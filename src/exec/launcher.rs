@@ -86,9 +86,9 @@ impl Launcher {
         &mut self,
         invocation: &Invocation,
         bounds: Bounds,
-        stdio: [BorrowedFd<'_>; 3],
+        stdio: [impl AsFd; 3],
     ) -> Result<()> {
-        self.send(invocation, bounds, stdio, false)
+        self.send(invocation, bounds, stdio.each_ref().map(AsFd::as_fd), false)
     }
 
     fn send(
@@ -113,10 +113,6 @@ impl Launcher {
     /// Happens once the submitted program has ended.
     pub fn ending(&self) -> Event<'_> {
         readable(&self.socket)
-    }
-
-    pub fn readiness(&self) -> BorrowedFd<'_> {
-        self.socket.as_fd()
     }
 
     /// What the submitted program is doing now, where the system tells.

@@ -28,7 +28,7 @@ pub use launcher::{Captured, Launcher, Slot};
 pub use platform::{memory_file, missing_guards, processor_name};
 pub use request::{Bounds, Guard, Invocation, Parking};
 pub use server::serve_if_launcher;
-pub use terminal::hand_over_terminal;
+pub use terminal::{Stream, hand_over_terminal};
 pub use ulimit::{allow_many_open_files, low_limits, name_low_limits};
 pub use usage::{Activity, Exit, Overrun, Usage};
 

@@ -165,6 +165,9 @@ impl<'a> Trial<'a> {
         if failed {
             finding.hint = fed.misuse.clone().or(finding.hint);
         }
+        if matches!(finding.verdict, Verdict::RE | Verdict::MLE) && usage.overrun.is_none() {
+            finding.hint = exec::low_limits().or(finding.hint);
+        }
         verdict::with_stderr(finding, stderr)
     }
 

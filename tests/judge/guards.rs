@@ -6,7 +6,7 @@ use std::{fs, net::TcpListener, os::unix::fs::MetadataExt};
 use crate::common::*;
 use rustix::process::Signal;
 
-const HEADERS: &str = "#define _GNU_SOURCE\n#include <arpa/inet.h>\n#include <fcntl.h>\n#include <signal.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <sys/prctl.h>\n#include <sys/stat.h>\n#include <unistd.h>\n#include <utime.h>\n";
+pub const HEADERS: &str = "#define _GNU_SOURCE\n#include <arpa/inet.h>\n#include <fcntl.h>\n#include <signal.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <sys/prctl.h>\n#include <sys/stat.h>\n#include <unistd.h>\n#include <utime.h>\n";
 
 /// A program that is right only if the condition holds.
 fn right_if(condition: &str) -> String {
@@ -14,11 +14,11 @@ fn right_if(condition: &str) -> String {
 }
 
 /// A process name that no other test or test run has.
-fn unique_name(folder: &Folder) -> String {
+pub fn unique_name(folder: &Folder) -> String {
     folder.path("").file_name().unwrap().to_str().unwrap().replace("judge-test-", "t-")
 }
 
-fn running(name: &str) -> usize {
+pub fn running(name: &str) -> usize {
     let states = fs::read_dir("/proc")
         .unwrap()
         .flatten()
@@ -26,7 +26,7 @@ fn running(name: &str) -> usize {
     states.filter(|state| state.contains(&format!("({name}) ")) && !state.contains(") Z ")).count()
 }
 
-fn with_own_tmp(config: &str) -> Folder {
+pub fn with_own_tmp(config: &str) -> Folder {
     let mut folder = Folder::with_sum(config);
     let temporary = folder.path("tmp");
     fs::create_dir(&temporary).unwrap();
@@ -55,7 +55,8 @@ fn files_elsewhere_cannot_be_changed() {
     let attempts = format!(
         r#"!fopen({case:?}, "w") && !fopen({source:?}, "a") && !fopen({new:?}, "w") && mkdir({new:?}, 0700) && unlink({case:?})
         && rename({case:?}, "mine") && link({case:?}, "mine") && truncate({case:?}, 0) && chmod({case:?}, 0) && utime({case:?}, 0)
-        && open({case:?}, O_RDONLY | O_TRUNC) < 0 && !symlink({case:?}, "soft") && !fopen("soft", "w")"#
+        && open({case:?}, O_RDONLY | O_TRUNC) < 0
+        && fopen("own", "w") && open("own", O_RDONLY | O_TRUNC) < 0 && !symlink({case:?}, "soft") && !fopen("soft", "w")"#
     );
     assert_result(&folder.try_sum("a.c", right_if(&attempts)), "AC", "");
     let after = fs::metadata(&case).unwrap();
@@ -90,6 +91,29 @@ fn the_network_the_harness_and_the_users_secrets_are_out_of_reach() {
         puts(harness > 1 && kill(getppid(), SIGKILL) && kill(harness, SIGKILL) && !kill(getpid(), 0) ? "3" : "0"); }}"#
     );
     assert_result(&folder.try_sum("a.c", signals), "AC", "");
+}
+
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn a_32_bit_program_runs_under_the_same_guards() {
+    needs!("gcc");
+    let folder = Folder::with_sum("");
+    let case = folder.path("cases/sum/1.in");
+    let attempts = format!(
+        r#"sizeof(long) == 4 && fopen("mine", "w") && fork() < 0 && socket(AF_INET, SOCK_STREAM, 0) < 0
+        && !fopen({case:?}, "w") && open({case:?}, O_RDONLY | O_TRUNC) < 0 && truncate({case:?}, 0)
+        && chmod({case:?}, 0) && chown({case:?}, -1, -1) && utime({case:?}, 0) && kill(getppid(), SIGKILL)"#
+    );
+    if builds_32_bit(&folder) {
+        assert_result(&folder.try_sum("a.c", right_if(&attempts)), "AC", "");
+    }
+}
+
+/// Makes the folder's C builds 32-bit ones, and says whether the compiler can do that.
+pub fn builds_32_bit(folder: &Folder) -> bool {
+    folder.write("languages.yaml", "c: {flags: [-O2, -m32]}").write("probe.c", "int main(){}");
+    let built = folder.program("gcc").args(["-m32", "probe.c", "-o", "/dev/null"]).output();
+    built.unwrap().status.success() || have(&["g++-multilib"])
 }
 
 #[test]

@@ -102,7 +102,7 @@ fn a_failed_allocation_is_mle() {
 #[test]
 fn memory_is_the_programs_own_however_large_the_harness_is() {
     // No figure is below the launcher's own size, which an unoptimised build adds to.
-    const FLOOR_KIB: f64 = if cfg!(debug_assertions) { 4096.0 } else { 3072.0 };
+    const FLOOR_KIB: f64 = if cfg!(debug_assertions) { 6144.0 } else { 3072.0 };
     needs!("gcc");
     let folder = Folder::with_sum("");
     folder.write("cases/sum/1.in", "1 ".repeat(20 << 20));
@@ -162,4 +162,140 @@ fn limits_can_be_overridden_and_scaled() {
         .exits(1)
         .says("MLE")
         .says("--memory-limit 4096KiB --case 1");
+}
+
+/// Together, the threads wait for a core for longer than a run may idle.
+#[cfg(target_os = "linux")]
+#[test]
+fn threads_that_wait_for_a_core_one_after_another_are_not_idle() {
+    use std::sync::atomic::Ordering::Relaxed;
+    needs!("gcc");
+    let folder = Folder::with_sum("time_limit: 1s");
+    let source = format!(
+        r#"#include <pthread.h>
+        {HEADERS}
+        void *work(void *_) {{ clock_t start = clock(); while (clock() - start < CLOCKS_PER_SEC / 250); return 0; }}
+        int main() {{
+            alarm(100); nice(19);
+            for (int i = 0; i < 10; i++) {{ pthread_t t; pthread_create(&t, 0, work, 0); pthread_join(t, 0); }}
+            puts("3");
+        }}"#
+    );
+    assert_result(&folder.try_sum("a.c", source), "AC", "");
+    // The same on one core, beside a thread that takes nearly all of it.
+    let core = rustix::thread::sched_getcpu();
+    let done = std::sync::atomic::AtomicBool::new(false);
+    let on_that_core = || {
+        let mut cores = rustix::thread::CpuSet::new();
+        cores.set(core);
+        rustix::thread::sched_setaffinity(None, &cores).unwrap();
+    };
+    let ran = std::thread::scope(|scope| {
+        scope.spawn(|| {
+            on_that_core();
+            let started = std::time::Instant::now();
+            while !done.load(Relaxed) && started.elapsed().as_millis() < 1600 {}
+        });
+        let judging = scope.spawn(|| {
+            on_that_core();
+            folder.judge("run sum a.c --time-limit 150ms")
+        });
+        let ran = judging.join().unwrap();
+        done.store(true, Relaxed);
+        ran
+    });
+    ran.exits(0);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn python_may_ask_for_an_unlimited_stack() {
+    needs!("python3");
+    if rustix::process::getrlimit(rustix::process::Resource::Stack).maximum.is_none() {
+        let source = "from resource import *\nsetrlimit(RLIMIT_STACK, (0x10000000, RLIM_INFINITY))\nprint(3)";
+        assert_result(&Folder::with_sum("").try_sum("a.py", source), "AC", "");
+    }
+}
+
+#[test]
+fn a_low_limit_on_the_judge_itself_is_named() {
+    needs!("gcc");
+    let folder = Folder::with_sum("");
+    let source = "int f(int n){ volatile char pad[64]; pad[0]=0; return n ? f(n-1)+pad[0] : 3; }
+        int main(){ char *p = malloc(1000 << 20); *(volatile char *)p = 0; printf(\"%d\\n\", f(1000000)); }";
+    assert_result(&folder.try_sum("a.c", format!("{HEADERS}{source}")), "AC", "");
+    for limit in ["ulimit -s 4096", "ulimit -v 900000"] {
+        let mut limited = folder.program("sh");
+        limited.args(["-c", &format!("{limit} && exec \"$0\" run sum a.c --json -")]).arg(binary());
+        let record = Ran::from(limited.output().unwrap()).exits(1).json();
+        assert!(column(&record, "hint")[0].contains(limit), "{record:#}");
+    }
+}
+
+/// Asks for the sum of 1 and 2 that many times, and runs `before` ahead of each question.
+fn with_interactor(rounds: u32, before: &str) -> Folder {
+    let folder = Folder::with_sum("time_limit: 100ms\ninteractor: {kattis: ask.c}");
+    let ask = "puts(\"1 2\"); fflush(stdout); int sum; if (scanf(\"%d\", &sum) != 1 || sum != 3) return 43;";
+    folder.write(
+        "problems/sum/ask.c",
+        format!("{HEADERS}int main(){{ alarm(100); for (int i = 0; i < {rounds}; i++) {{ {before} {ask} }} return 42; }}"),
+    );
+    folder
+}
+
+fn answering(first: &str) -> String {
+    let answer =
+        "while (scanf(\"%d %d\", &a, &b) == 2) { printf(\"%d\\n\", a + b); fflush(stdout); }";
+    format!("{HEADERS}int main(){{ alarm(100); int a, b; {first} {answer} }}")
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn waiting_for_an_interactor_is_not_idling() {
+    needs!("gcc");
+    for (rounds, before) in [(1, "usleep(1500000);"), (300, "usleep(5000);")] {
+        assert_result(&with_interactor(rounds, before).try_sum("a.c", answering("")), "AC", "");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_conversation_survives_a_suspended_judge() {
+    use crate::guards::{running, unique_name};
+    use rustix::process::Signal;
+    needs!("gcc");
+    let folder = with_interactor(1, "usleep(300000);");
+    let name = unique_name(&folder);
+    folder.write(
+        "a.c",
+        format!(
+            "#include <sys/prctl.h>\n{}",
+            answering(&format!("prctl(PR_SET_NAME, \"{name}\");"))
+        ),
+    );
+    let mut judge = folder.command("run sum a.c").spawn().unwrap();
+    wait_until("the solution runs", || running(&name) == 1 || judge.try_wait().unwrap().is_some());
+    if judge.try_wait().unwrap().is_none() {
+        signal(&judge, Signal::STOP);
+        std::thread::sleep(std::time::Duration::from_millis(1600));
+        signal(&judge, Signal::CONT);
+    }
+    Ran::from(judge.wait_with_output().unwrap()).exits(0);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_solution_that_closes_its_output_is_judged_by_how_it_ends() {
+    needs!("gcc");
+    let folder = with_interactor(1, "");
+    // Its input ends only once the interactor has seen the end of its output, and has left.
+    let closing = |rest: &str| {
+        folder.try_sum("a.c", answering(&format!("close(1); while (getchar() != EOF); {rest}")))
+    };
+    assert_result(&closing("abort();"), "RE", "SIGABRT");
+    assert_result(&closing("for (;;);"), "TLE", "CPU time");
+    assert_result(&closing(""), "WA", "");
+    let hanging = closing("sleep(60);");
+    assert_result(&hanging, "TLE", "idle");
+    assert!(!hanging.to_string().contains("deadlock"));
 }
