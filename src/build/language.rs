@@ -1,12 +1,18 @@
 //! The table of languages: the built-in entries, overlaid with the workspace's.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    collections::BTreeMap,
+    ffi::OsString,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result, bail};
 use regex_lite::Regex;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
+use super::{reads::includes, rule::Rule};
 use crate::{
+    exec::Parking,
     files::{self, Content},
     yaml::{self, OneOrMore, Size},
 };
@@ -33,9 +39,13 @@ macro_rules! language {
 language! {
     extensions: Vec<String>,
     first_line: String,
+    entry_points: Vec<String>,
+    main_pattern: String,
+    takes_many: bool,
     compiler: OneOrMore<String>,
     version: Vec<String>,
     locate: Locate,
+    libraries: Vec<String>,
     chosen_by: Vec<String>,
     build_env: Vec<String>,
     stage_as: String,
@@ -47,11 +57,25 @@ language! {
     standard_flag: String,
     standards: Vec<Standard>,
     rewrites: Vec<Rewrite>,
-    retries: Vec<Retry>,
+    retries: Vec<Rule>,
     precompile: Precompile,
+    preprocess: Vec<String>,
     sanitize: Vec<String>,
+    debug: Vec<String>,
+    flags_for_32_bits: Vec<String>,
+    define_flag: String,
+    include_flags: Vec<String>,
+    reads: Reads,
+    unknown_reads: String,
     deps_in_output: String,
+    missing_in_output: String,
     errors_in_output: String,
+    error_line: String,
+    warning_line: String,
+    comments: String,
+    opens: String,
+    prepare: Prepare,
+    parking: Parking,
     run: Vec<String>,
     run_env: BTreeMap<String, String>,
     starts_processes: bool,
@@ -76,6 +100,22 @@ pub struct Standard {
     pub name: String,
     #[serde(default)]
     pub flags: Vec<String>,
+    /// Why a site that has this standard refuses what does not build under it.
+    pub reason: Option<String>,
+}
+
+/// How to learn which files a program reads, beside its source.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Reads {
+    /// The compiler lists them, and looks for them as a C compiler does.
+    Includes,
+    /// The compiler lists them.
+    Listed,
+    Python,
+    /// Any neighbour whose name is among the source's words.
+    Mentioned,
+    Nothing,
 }
 
 /// A linker that is quicker than the compiler's usual one, but that not every system has.
@@ -87,24 +127,12 @@ pub struct Linker {
 }
 
 /// A change to a copy of the source, for what another system's compiler accepted.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Rewrite {
     pub find: String,
     pub replace: String,
     pub note: String,
-}
-
-/// A second try with other flags, when the compiler's messages call for it.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Retry {
-    pub when: String,
-    #[serde(default)]
-    pub flags: Vec<String>,
-    #[serde(default)]
-    pub without_link: bool,
-    pub note: Option<String>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -116,14 +144,40 @@ pub struct Precompile {
     pub use_flags: Vec<String>,
 }
 
+/// Commands that are run once, to fill a `{folder}` that lets the runtime start sooner.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Prepare {
+    pub commands: Vec<Vec<String>>,
+    #[serde(rename = "use")]
+    pub use_flags: Vec<String>,
+}
+
 impl Language {
     pub fn claims(&self, path: &Path) -> bool {
         self.has_extension(&path.extension().unwrap_or_default().to_string_lossy())
     }
 
+    pub fn reads(&self) -> Reads {
+        let writes_a_list = self.compile.iter().flatten().any(|word| word.contains("{deps}"));
+        let is_listed = writes_a_list || self.deps_in_output.is_some();
+        self.reads.unwrap_or(if is_listed { Reads::Listed } else { Reads::Mentioned })
+    }
+
+    /// Where a C compiler looks for the user's headers, in order. A relative path starts from the
+    /// source's folder.
+    pub fn include_folders(&self, added: &[PathBuf]) -> Result<Vec<PathBuf>> {
+        let words: Vec<_> = self.compile.iter().chain(&self.flags).flatten().cloned().collect();
+        let mut folders = includes::split_flags(&words).0;
+        for folder in added {
+            folders.push(std::path::absolute(folder)?);
+        }
+        Ok(folders.into_iter().chain(includes::folders_by_variable()).collect())
+    }
+
     /// The values of the environment variables that change what the compiler makes.
-    pub fn build_variables(&self) -> Vec<Option<std::ffi::OsString>> {
-        self.build_env.iter().flatten().map(std::env::var_os).collect()
+    pub fn build_variables(&self) -> Vec<(&String, Option<OsString>)> {
+        self.build_env.iter().flatten().map(|name| (name, std::env::var_os(name))).collect()
     }
 
     /// With those of the first linker that is installed.
@@ -183,8 +237,11 @@ impl Languages {
 
     /// By the extension, then by the first line where several share it.
     pub fn of(&self, path: &Path, text: &[u8]) -> Result<&Language> {
+        // Notepad adds `.txt` to a name.
+        let is_text = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("txt"));
+        let name = if is_text && !self.knows(path) { &path.with_extension("") } else { path };
         let mut plain = None;
-        for language in self.with_extension(path) {
+        for language in self.with_extension(name) {
             let first_line = || {
                 String::from_utf8_lossy(
                     text.split(|&byte| byte == b'\n').next().unwrap_or_default(),
@@ -224,5 +281,5 @@ impl Languages {
 }
 
 pub fn regex(pattern: &str) -> Result<Regex> {
-    Regex::new(pattern).with_context(|| format!("languages.yaml: bad pattern `{pattern}`"))
+    Regex::new(pattern).with_context(|| format!("the pattern `{pattern}` is not valid"))
 }

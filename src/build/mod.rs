@@ -1,50 +1,72 @@
-//! Turns a source file into a program: the table of languages, compiling, and the cache.
+//! Turns a source into a program: the tables of languages and sites, compiling, and the cache.
 
 pub mod cache;
 mod compile;
-mod depfile;
+mod crash;
 mod java;
 mod language;
 mod program;
+mod reads;
 mod repack;
+mod rule;
+mod runtime;
 mod site;
-mod stage;
+mod source;
 mod template;
 mod toolchain;
 
 use std::{
     collections::HashMap,
-    fs,
     path::{Path, PathBuf},
-    sync::Mutex,
+    sync::{Arc, Mutex, OnceLock},
 };
 
 use anyhow::Result;
 
 pub use language::Languages;
 pub use program::Program;
+pub use reads::includes::LOCAL_FOLDER;
 pub use site::{Site, Sites};
 
 use crate::{
     exec::Cancel,
-    files, locked,
-    model::{Event, Fingerprint, Listener},
+    locked,
+    model::{Fingerprint, Listener},
 };
-use cache::{Cache, Entry, Turns};
-use compile::{Compilation, Compiled};
+use cache::{Cache, Entry, entry_key};
+use compile::Request;
+use language::Language;
+use reads::{Listings, OwnFile};
+use source::Source;
 use toolchain::Toolchain;
 
-const LARGEST_SOURCE: u64 = 16 << 20;
 /// What `{program}` is called in a build's folder.
 const PROGRAM_FILE: &str = "program";
+/// The files of the folder `{support}`.
+const SUPPORT: [(&str, &str); 5] = [
+    ("judge_windows.h", include_str!("support/judge_windows.h")),
+    ("debug/debug.h", include_str!("support/debug/debug.h")),
+    ("byte_compile.py", include_str!("support/byte_compile.py")),
+    ("libraries.py", include_str!("support/libraries.py")),
+    ("Usual.java", include_str!("support/Usual.java")),
+];
 
 pub struct Builder {
     pub languages: Languages,
     pub sites: Sites,
     pub cache: Cache,
-    toolchains: Mutex<HashMap<String, Toolchain>>,
-    unpacked: Mutex<Option<Entry<()>>>,
-    turns: Turns,
+    setups: Mutex<HashMap<String, Arc<Setup>>>,
+    listings: Listings,
+    unpacked: OnceLock<Entry<()>>,
+    support: OnceLock<Entry<()>>,
+}
+
+/// What all builds in one language share.
+struct Setup {
+    toolchain: Toolchain,
+    /// Changes with the compiler, its environment and the tables.
+    key: Fingerprint,
+    builds_32_bits: OnceLock<bool>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -61,128 +83,107 @@ pub struct Options<'a> {
     pub includes: &'a [PathBuf],
     /// For a debugger: with symbols, and not optimised.
     pub debug: bool,
+    /// A folder may have `build` and `run` scripts. `build` runs with the user's rights, so this
+    /// is for helpers and never for solutions.
+    pub scripts: bool,
 }
 
 pub struct Build {
-    /// Or the compiler's message.
+    /// Or the compiler's message, whose first line is the error.
     pub program: Result<Program, String>,
-    pub key: String,
     /// Stands for all that decides what the program does: its files, flags and compiler.
     pub program_hash: Fingerprint,
+    /// Stands for the user's files alone.
+    pub source_hash: Fingerprint,
     /// None where the site does not take the language.
     pub site: Option<String>,
     /// Where and why the site would refuse a source that builds here.
     pub refusal: Option<String>,
-    /// What the compiler said that often explains a wrong answer.
-    pub warnings: Vec<String>,
     pub language: String,
     pub compiler: String,
     pub standard: Option<String>,
-    pub source_hash: Fingerprint,
+    /// Each mend, and whatever else the user should know.
     pub notes: Vec<String>,
-    /// The source and the user's files that it includes.
+    /// What the compiler said that often explains a wrong answer.
+    pub warnings: Vec<String>,
+    /// The source first, then the user's files that it includes or imports.
     pub own_files: Vec<PathBuf>,
 }
 
 impl Builder {
-    /// `overrides` is where a workspace's `languages.yaml` would be.
+    /// `overrides` is where a workspace's `languages.yaml` would be. Its `sites.yaml` is beside it.
     pub fn new(overrides: &Path) -> Result<Self> {
+        let languages = Languages::load(overrides)?;
         Ok(Self {
-            languages: Languages::load(overrides)?,
-            sites: Sites::load(&overrides.with_file_name("sites.yaml"))?,
+            sites: Sites::load(&overrides.with_file_name("sites.yaml"), &languages)?,
+            languages,
             cache: Cache::open()?,
-            toolchains: Mutex::default(),
-            unpacked: Mutex::default(),
-            turns: Turns::default(),
+            setups: Mutex::default(),
+            listings: Listings::default(),
+            unpacked: OnceLock::new(),
+            support: OnceLock::new(),
         })
     }
 
+    /// `path` is a source file, or a folder that holds one program.
     pub fn build(
         &self,
-        source: &Path,
+        path: &Path,
         options: Options<'_>,
         cancel: &Cancel,
         listener: Listener<'_>,
     ) -> Result<Build> {
-        files::require_file(source, LARGEST_SOURCE)?;
-        let source = &std::path::absolute(source)?;
-        let text = &fs::read(source)
-            .map_err(|error| anyhow::anyhow!("cannot read {}: {error}", files::shown(source)))?;
-        let language = match options.language.map(|name| self.languages.named(name)).transpose()? {
-            Some(language) if language.claims(source) || !self.languages.knows(source) => language,
-            _ => self.languages.of(source, text)?,
-        };
-        let toolchain = &{
-            let mut known = locked(&self.toolchains);
-            if !known.contains_key(&language.name) {
-                known
-                    .insert(language.name.clone(), Toolchain::find(language, &self.cache, cancel)?);
-            }
-            known[&language.name].clone()
-        };
-        let compilation = Compilation {
-            cache: &self.cache,
+        let wanted = options.language.map(|name| self.languages.named(name)).transpose()?;
+        let (source, language) = &Source::read(path, &self.languages, wanted, options.scripts)?;
+        let site = options.site.map(|name| self.sites.named(name)).transpose()?.flatten();
+        let site = site.filter(|site| site.takes(language));
+        let setup = &*self.setup(language, cancel)?;
+        let imports = &reads::imports(language, source, &setup.toolchain, &self.listings);
+        let request = Request {
+            builder: self,
             cancel,
             listener,
-            turns: &self.turns,
             language,
-            toolchain,
+            setup,
             source,
-            text,
-            pinned_standard: options
-                .standards
-                .iter()
-                .find(|(name, _)| *name == language.name)
-                .map(|&(_, standard)| standard),
+            imports,
+            site,
             options,
-            sanitize: options.sanitize && language.sanitize.is_some(),
         };
-        let key = compilation.key();
-        let compiled = self.turns.take(&key, || match self.cache.find(&key) {
-            Some(entry) => Ok(Compiled::Built(entry)),
-            None => {
-                listener(Event::Working(&format!(
-                    "building {}",
-                    source.file_name().unwrap_or_default().display()
-                )));
-                compilation.compile()
-            }
-        })?;
-        let mut build = Build {
-            program: Err(String::new()),
-            program_hash: Fingerprint::default(),
-            site: options.site.map(str::to_owned),
-            refusal: None,
-            warnings: Vec::new(),
-            key,
+        let entry = request.entry()?;
+        let facts = &entry.facts;
+
+        let others = || source.others.iter().chain(&facts.own_files).chain(&imports.files);
+        let source_hash = source_hash(source, others());
+        let is_known = facts.recipe.is_known()
+            && !imports.is_partial
+            && others().all(|file| file.hash.is_known());
+        let parts = (&source_hash, &facts.recipe, &imports.packages);
+        let program_hash =
+            if is_known { Fingerprint::of("program", &parts) } else { Fingerprint::default() };
+        let own_files =
+            [source.main.clone()].into_iter().chain(others().map(|it| it.path.clone().into()));
+        let own_files = Vec::from_iter(own_files.collect::<indexmap::IndexSet<PathBuf>>());
+        let mut notes = facts.notes.clone();
+        if options.sanitize && !request.sanitizes() {
+            notes.push(format!("--sanitize does not apply to {}", language.name));
+        }
+        Ok(Build {
+            program_hash,
+            source_hash,
+            site: site.map(|site| site.name.clone()),
+            refusal: facts.refusal.clone(),
             language: language.name.clone(),
-            compiler: toolchain.version.clone(),
-            standard: compilation.pinned_standard.map(str::to_owned),
-            source_hash: Fingerprint::of_bytes(text),
-            notes: Vec::new(),
-            own_files: vec![source.clone()],
-        };
-        match compiled {
-            Compiled::Refused(message, included) => {
-                build.program = Err(message);
-                build.own_files.extend(included);
-            }
-            Compiled::Built(entry) => {
-                let facts = entry.facts.clone();
-                build.program_hash = Fingerprint::of(
-                    "program",
-                    &(&facts.source_hash, &toolchain.version, &facts.flags),
-                );
-                build.program = Ok(Program::new(&compilation, entry)?);
-                (build.standard, build.source_hash, build.notes) =
-                    (facts.standard, facts.source_hash, facts.notes);
-                build.own_files = facts.own_files.into_iter().map(PathBuf::from).collect();
-            }
-        }
-        if options.sanitize && !compilation.sanitize {
-            build.notes.push(format!("--sanitize does not apply to {}", language.name));
-        }
-        Ok(build)
+            compiler: setup.toolchain.version.clone(),
+            standard: facts.standard.clone(),
+            notes,
+            warnings: facts.warnings.clone(),
+            program: match facts.error.clone() {
+                Some(message) => Err(message),
+                None => Ok(Program::new(&request, entry, own_files.clone())?),
+            },
+            own_files,
+        })
     }
 
     /// A folder that holds these files, for compilers, which cannot read embedded ones.
@@ -190,24 +191,45 @@ impl Builder {
         &self,
         embedded: impl FnOnce() -> Vec<(&'static Path, &'static [u8])>,
     ) -> Result<PathBuf> {
-        let mut unpacked = locked(&self.unpacked);
-        if let Some(entry) = &*unpacked {
+        self.unpack_once(&self.unpacked, embedded)
+    }
+
+    fn support(&self) -> Result<PathBuf> {
+        let files = SUPPORT.map(|(path, text)| (Path::new(path), text.as_bytes()));
+        self.unpack_once(&self.support, || files.into())
+    }
+
+    fn unpack_once(
+        &self,
+        kept: &OnceLock<Entry<()>>,
+        embedded: impl FnOnce() -> Vec<(&'static Path, &'static [u8])>,
+    ) -> Result<PathBuf> {
+        if let Some(entry) = kept.get() {
             return Ok(entry.folder.clone());
         }
-        let embedded = embedded();
-        let key = cache::key(
-            embedded.iter().map(|(path, bytes)| (path, blake3::hash(bytes))).collect::<Vec<_>>(),
-        );
-        let entry = match self.cache.find(&key) {
-            Some(entry) => entry,
-            None => {
-                let draft = self.cache.draft()?;
-                embedded.iter().try_for_each(|(path, bytes)| {
-                    files::create(&draft.folder().join(path), *bytes)
-                })?;
-                self.cache.publish(&key, draft, &[], ())?
-            }
-        };
-        Ok(unpacked.insert(entry).folder.clone())
+        let entry = self.cache.unpack(&embedded())?;
+        Ok(kept.get_or_init(|| entry).folder.clone())
     }
+
+    fn setup(&self, language: &Language, cancel: &Cancel) -> Result<Arc<Setup>> {
+        let mut known = locked(&self.setups);
+        if let Some(setup) = known.get(&language.name) {
+            return Ok(setup.clone());
+        }
+        let toolchain = Toolchain::find(language, &self.cache, || self.support(), cancel)?;
+        let tables = format!("{:?}", (language, Vec::from_iter(self.sites.all())));
+        let tables =
+            Fingerprint::of_bytes((tables + &SUPPORT.map(|(_, text)| text).concat()).as_bytes());
+        let key = entry_key("setup", &(&toolchain, language.build_variables(), tables));
+        let setup = Arc::new(Setup { toolchain, key, builds_32_bits: OnceLock::new() });
+        known.insert(language.name.clone(), setup.clone());
+        Ok(setup)
+    }
+}
+
+/// The source's own name and folder are left out, so that two copies are the same.
+fn source_hash<'a>(source: &Source, others: impl Iterator<Item = &'a OwnFile>) -> Fingerprint {
+    let text = Fingerprint::of_bytes(&source.text);
+    let others: Vec<_> = others.map(|file| (&file.name, &file.hash)).collect();
+    if others.is_empty() { text } else { Fingerprint::of("sources", &(text, others)) }
 }

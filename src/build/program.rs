@@ -13,13 +13,15 @@ use anyhow::{Context, Result};
 use super::{
     PROGRAM_FILE,
     cache::{Cache, Entry},
-    compile::{Compilation, Facts},
+    compile::{Facts, Request},
+    crash,
     language::regex,
     repack::repack,
+    runtime::{self, Prepared},
     template::Values,
 };
 use crate::{
-    exec::{Bounds, Exit, Guard, Invocation},
+    exec::{Bounds, Exit, Guard, Invocation, Parking},
     model::Limits,
 };
 
@@ -27,10 +29,17 @@ use crate::{
 const PASSED_VARIABLES: [&str; 5] = ["PATH", "HOME", "LANG", "LD_LIBRARY_PATH", "PYTHONHOME"];
 /// Contest programs never free their memory, and that is no fault.
 const SANITIZER_OPTIONS: [(&str, &str); 2] = [
-    ("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:print_legend=0:quarantine_size_mb=64"),
+    (
+        "ASAN_OPTIONS",
+        "detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0:quarantine_size_mb=64",
+    ),
     ("UBSAN_OPTIONS", "print_stacktrace=1"),
 ];
 const SPARE_IDLE_TIME: Duration = Duration::from_secs(1);
+/// A collector's young space gets this fraction of the memory. Less makes deep recursion slow,
+/// since each collection walks the stack. More counts garbage against the limit.
+const YOUNG_DIVISOR: u64 = 6;
+const LEAST_YOUNG_MIB: u64 = 8;
 const SANITIZER_FACTOR: u64 = 4;
 const SANITIZER_EXTRA_KIB: u64 = 256 << 10;
 
@@ -41,7 +50,11 @@ pub struct Program {
     pub out_of_memory: Option<String>,
     crash: Option<String>,
     exit_statuses: BTreeMap<i32, String>,
-    opened_files: Vec<String>,
+    parking: Option<Parking>,
+    own_files: Vec<PathBuf>,
+    /// The user's files that it may read as it runs.
+    run_files: Vec<PathBuf>,
+    prepared: Option<Prepared>,
     time_factor: f64,
     extra_memory_kib: u64,
     command: Vec<String>,
@@ -54,34 +67,48 @@ pub struct Program {
 }
 
 impl Program {
-    pub(super) fn new(compilation: &Compilation<'_>, entry: Entry<Facts>) -> Result<Self> {
-        let (language, compiler) = (compilation.language, &compilation.toolchain.compiler);
+    pub(super) fn new(
+        request: &Request<'_>,
+        entry: Entry<Facts>,
+        own_files: Vec<PathBuf>,
+    ) -> Result<Self> {
+        let (language, source) = (request.language, request.source);
+        let compiler = &request.setup.toolchain.compiler;
         let command = language.run.clone().unwrap_or_default();
-        let mut values = Values::default()
+        let is_used = |name| command.iter().any(|word| word.contains(name));
+        let compiler_folder = parent(&if is_used("{compiler_folder}") {
+            compiler.canonicalize()?
+        } else {
+            compiler.clone()
+        });
+        let prepared =
+            if is_used("{prepared}") { runtime::prepare(request, &compiler_folder)? } else { None };
+        let values = Values::default()
             .with("{compiler}", compiler)
+            .with("{compiler_folder}", compiler_folder)
             .with("{out}", &entry.folder)
             .with("{program}", entry.folder.join(PROGRAM_FILE))
-            .with("{source}", compilation.source)
-            .with("{source_folder}", parent(compilation.source))
+            .with("{source}", &source.main)
+            .with("{source_folder}", &source.folder)
             .with("{main_class}", &entry.facts.main_class)
-            .with_list("{flags}", language.flags.iter().flatten());
-        if command.iter().any(|word| word.contains("{compiler_folder}")) {
-            values = values.with("{compiler_folder}", parent(&compiler.canonicalize()?));
-        }
+            .with_list("{flags}", language.flags.iter().flatten())
+            .with_list("{prepared}", prepared.iter().flat_map(|prepared| &prepared.flags));
+        let others = source.others.iter().chain(&request.imports.files);
+        let run_files = others.map(|file| file.path.clone().into()).chain([source.main.clone()]);
         Ok(Self {
             guard: if language.starts_processes == Some(true) {
                 Guard::AllowProcesses
             } else {
                 Guard::Full
             },
-            sanitized: compilation.sanitize,
+            sanitized: request.sanitizes(),
             out_of_memory: language.out_of_memory.clone(),
             crash: language.crash.clone(),
             exit_statuses: language.exit_statuses.clone().unwrap_or_default(),
-            opened_files: regex(r#"(?m)^[^/\n]*\b(?:freopen|fopen|open)\s*\(\s*"([^"]+)""#)?
-                .captures_iter(&String::from_utf8_lossy(compilation.text))
-                .map(|found| found[1].to_owned())
-                .collect(),
+            parking: language.parking,
+            own_files,
+            run_files: run_files.collect(),
+            prepared,
             time_factor: language.time_factor.unwrap_or(1.0),
             extra_memory_kib: language.extra_memory.map_or(0, |size| size.0 >> 10),
             command,
@@ -96,11 +123,10 @@ impl Program {
         repack(&self.entry.folder.join(PROGRAM_FILE), cache);
     }
 
-    /// The user's own line in a sanitizer's report.
+    /// The user's own line in the report of a build with sanitizers: `FILE:LINE: CAUSE`, and the
+    /// text of that line below it.
     pub fn crash_place(&self, stderr: &[u8]) -> Option<String> {
-        let source = Path::new(self.entry.facts.own_files.first()?).file_name()?.to_str()?;
-        let place = regex(&format!(r"{}:\d+", regex_lite::escape(source))).ok()?;
-        Some(place.find(&String::from_utf8_lossy(stderr))?.as_str().to_owned())
+        crash::place(stderr, &self.own_files)
     }
 
     /// What the language's runtime means by this exit status.
@@ -111,13 +137,13 @@ impl Program {
 
     /// The names of the files that the program opens, where its source spells them out.
     pub fn opened_files(&self) -> &[String] {
-        &self.opened_files
+        &self.entry.facts.opened_files
     }
 
     /// The user's files and the folders that the program must be able to read while it runs.
     pub fn own_paths(&self) -> Vec<PathBuf> {
-        let own_files = self.entry.facts.own_files.iter().map(PathBuf::from);
-        own_files.chain([self.entry.folder.clone()]).collect()
+        let prepared = self.prepared.iter().map(|prepared| &prepared.entry.folder);
+        self.run_files.iter().chain([&self.entry.folder]).chain(prepared).cloned().collect()
     }
 
     pub fn time_factor(&self) -> f64 {
@@ -165,11 +191,14 @@ impl Program {
     /// A managed runtime is told the memory limit, so that it collects garbage in time.
     fn spell_out(&self, limits: &Limits) -> Result<Invocation> {
         let memory_mib = limits.memory_kib.div_ceil(1024);
+        let young_mib = (memory_mib / YOUNG_DIVISOR).max(LEAST_YOUNG_MIB);
         let values = self
             .values
             .clone()
             .with("{memory_mib}", memory_mib.to_string())
             .with("{soft_memory_mib}", (memory_mib * 3).div_ceil(4).to_string())
+            .with("{young_mib}", young_mib.to_string())
+            .with("{first_heap_mib}", (young_mib + LEAST_YOUNG_MIB).to_string())
             .with("{stack_mib}", memory_mib.min(1024).to_string());
         let mut command = values.command(&self.command).into_iter();
         let program: OsString = command.next().context("languages.yaml: `run` is empty")?;
@@ -178,12 +207,17 @@ impl Program {
             which::which(&program).with_context(|| format!("cannot run {}", program.display()))?,
         )?;
         command.try_for_each(|argument| invocation.argument(argument))?;
+        if let Some(parking) = self.parking {
+            invocation.allow_parking(parking);
+        }
         for name in PASSED_VARIABLES {
             std::env::var_os(name).map(|value| invocation.variable(name, value)).transpose()?;
         }
         invocation.variable("ONLINE_JUDGE", "1")?;
-        for (name, value) in SANITIZER_OPTIONS.iter().filter(|_| self.sanitized) {
-            invocation.variable(name, value)?;
+        if self.sanitized {
+            SANITIZER_OPTIONS
+                .iter()
+                .try_for_each(|(name, value)| invocation.variable(name, value))?;
         }
         self.variables
             .iter()

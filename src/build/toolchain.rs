@@ -1,8 +1,10 @@
 //! Finds a language's compiler, and runs it within bounds.
 
 use std::{
+    collections::BTreeSet,
     env,
     ffi::OsString,
+    fs,
     os::fd::AsFd,
     path::{Path, PathBuf},
     time::Duration,
@@ -12,12 +14,14 @@ use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    cache::{self, Cache, Stamp},
+    cache::{Cache, entry_key},
     language::Language,
+    template::Values,
 };
 use crate::{
     exec::{self, Bounds, Cancel, Guard, Invocation, Launcher, Usage},
-    model::words,
+    files::Stamp,
+    model::{Fingerprint, words},
 };
 
 pub const COMPILER_BOUNDS: Bounds = Bounds {
@@ -28,13 +32,24 @@ pub const COMPILER_BOUNDS: Bounds = Bounds {
     sparse: false,
 };
 const MOST_MESSAGE_BYTES: u64 = 1 << 20;
+const LARGEST_SCRIPT: u64 = 64 << 10;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Toolchain {
     /// The real program, behind any version manager's shim.
     pub compiler: PathBuf,
     pub version: String,
+    /// A compiler that is a script may add flags, which its version does not show.
+    pub script: Option<Fingerprint>,
+    pub libraries: Libraries,
     stamp: Option<Stamp>,
+}
+
+/// Where an interpreter finds the modules that are not the user's.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Libraries {
+    pub standard_modules: BTreeSet<String>,
+    pub package_folders: Vec<PathBuf>,
 }
 
 pub struct ToolRun {
@@ -72,7 +87,12 @@ pub fn run_tool(
 }
 
 impl Toolchain {
-    pub fn find(language: &Language, cache: &Cache, cancel: &Cancel) -> Result<Self> {
+    pub fn find(
+        language: &Language,
+        cache: &Cache,
+        support: impl FnOnce() -> Result<PathBuf>,
+        cancel: &Cancel,
+    ) -> Result<Self> {
         let names = language.compiler.as_ref().map_or(&[][..], |names| &names.0);
         let found = names.iter().find_map(|name| which::which(name).ok()).with_context(|| {
             format!(
@@ -83,23 +103,19 @@ impl Toolchain {
         })?;
         let choices: Vec<String> =
             language.chosen_by.iter().flatten().map(|choice| state_of(choice)).collect();
-        let key = cache::key((
-            "toolchain",
-            &found,
-            Stamp::of(&found),
-            &language.locate,
-            &language.version,
-            choices,
-        ));
+        let questions = format!("{:?}", (&language.locate, &language.version, &language.libraries));
+        let key =
+            entry_key("toolchain", &(found.as_os_str(), Stamp::of(&found), questions, choices));
         if let Some(entry) = cache
             .find::<Self>(&key)
             .filter(|entry| Stamp::of(&entry.facts.compiler) == entry.facts.stamp)
         {
             return Ok(entry.facts);
         }
+        let values = Values::default().with("{support}", support()?);
         let ask = |program: &Path, arguments: &[String]| {
             let command: Vec<OsString> =
-                [program.into()].into_iter().chain(arguments.iter().map(Into::into)).collect();
+                [program.into()].into_iter().chain(values.command(arguments)).collect();
             run_tool(&command, &[], Path::new(&env::current_dir()?), cancel)
         };
         let mut compiler = found;
@@ -117,9 +133,25 @@ impl Toolchain {
         // The JVM announces the options that it finds in the environment.
         let version =
             words::lines(&answer.messages).filter(|line| !line.starts_with(b"Picked up")).take(1);
-        let toolchain =
-            Self { stamp: Stamp::of(&compiler), version: words::clipped_lines(version), compiler };
-        Ok(cache.publish(&key, cache.draft()?, &[], toolchain)?.facts)
+        let version = words::clipped_lines(version);
+        let mut libraries = Libraries::default();
+        if let Some(arguments) = &language.libraries {
+            for line in String::from_utf8_lossy(&ask(&compiler, arguments)?.messages).lines() {
+                match line.split_once(' ') {
+                    Some(("module", name)) => drop(libraries.standard_modules.insert(name.into())),
+                    Some(("packages", folder)) => libraries.package_folders.push(folder.into()),
+                    _ => {}
+                }
+            }
+        }
+        let text = crate::files::require_file(&compiler, LARGEST_SCRIPT)
+            .ok()
+            .and_then(|()| fs::read(&compiler).ok());
+        let script =
+            text.filter(|text| text.starts_with(b"#!")).map(|it| Fingerprint::of_bytes(&it));
+        let toolchain = Self { stamp: Stamp::of(&compiler), version, script, libraries, compiler };
+        let draft = cache.draft()?;
+        Ok(cache.publish(&key, draft.dependencies(), draft, toolchain)?.facts)
     }
 }
 

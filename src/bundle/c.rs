@@ -5,8 +5,6 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    ffi::OsStr,
-    os::unix::ffi::OsStrExt,
     path::{Path, PathBuf},
     rc::Rc,
 };
@@ -18,21 +16,9 @@ use super::{
     directives::{Outline, outline},
     read_source, real_path,
 };
-use crate::model::words;
+use crate::{build::LOCAL_FOLDER, files, model::words};
 
-const FOLDER_VARIABLES: [&str; 3] = ["CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"];
-
-/// Where the compiler's flags and the environment have it look for headers.
-pub fn include_folders(flags: &[String]) -> Vec<PathBuf> {
-    let by_flag = flags.iter().enumerate().filter_map(|(at, flag)| {
-        let attached = flag.strip_prefix("-I").or(flag.strip_prefix("-iquote"))?;
-        Some(if attached.is_empty() { flags.get(at + 1)?.into() } else { attached.into() })
-    });
-    let lists: Vec<_> = FOLDER_VARIABLES.iter().filter_map(std::env::var_os).collect();
-    by_flag.chain(lists.iter().flat_map(std::env::split_paths)).collect()
-}
-
-/// `files_read` is the compiler's list of the files that it reached by a relative path.
+/// `files_read` are the user's files that the compiler read.
 pub fn join(source: &Path, folders: &[PathBuf], files_read: &[PathBuf]) -> Result<Joined> {
     let mut joiner = Joiner {
         joined: Joined::with_heading(),
@@ -97,7 +83,9 @@ impl Joiner<'_> {
             let guard = format!("BUNDLED_ONCE_{}", file.number);
             self.joined.put(format!("#ifndef {guard}\n#define {guard}\n"))?;
         }
-        if let Some(branch) = self.branches.last_mut().filter(|_| file.counts_once()) {
+        if file.counts_once()
+            && let Some(branch) = self.branches.last_mut()
+        {
             branch.push(file.clone());
         }
         self.open.push(file.number);
@@ -131,7 +119,7 @@ impl Joiner<'_> {
 
     fn include(&mut self, path: &Path) -> Result<()> {
         let file = self.load(path)?;
-        let name = words::printable(path.file_name().unwrap_or_default().as_bytes());
+        let name = words::printable(path.file_name().unwrap_or_default().as_encoded_bytes());
         let name = name.replace('\n', " ");
         if self.branches.iter().flatten().any(|read| read.number == file.number) {
             return self.joined.put(format!("/* {name} is above */"));
@@ -163,18 +151,18 @@ impl Joiner<'_> {
     /// The user's file that an include names, unless the compiler never opened it.
     fn resolve(&mut self, token: &[u8], includer: &Path) -> Option<PathBuf> {
         let (name, is_quoted) = match token {
-            [b'"', name @ .., b'"'] => (Path::new(OsStr::from_bytes(name)), true),
-            [b'<', name @ .., b'>'] => (Path::new(OsStr::from_bytes(name)), false),
+            [b'"', name @ .., b'"'] => (files::path_of(name), true),
+            [b'<', name @ .., b'>'] => (files::path_of(name), false),
             _ => return None,
         };
-        let nearby = [includer.parent()?, Path::new("")].into_iter().filter(|_| is_quoted);
+        let nearby = if is_quoted { vec![includer.parent()?, Path::new("")] } else { Vec::new() };
         let path = nearby
+            .into_iter()
             .chain(self.folders.iter().map(PathBuf::as_path))
+            .chain([Path::new(LOCAL_FOLDER)])
             .map(|folder| folder.join(name))
             .find(|path| self.home.join(path).is_file())?;
-        let was_read = self.files_read.contains(&self.home.join(&path).canonicalize().ok()?);
-        // The compiler's list cannot tell a header at an absolute path from the system's.
-        if was_read || (is_quoted && path.is_absolute()) {
+        if self.files_read.contains(&self.home.join(&path).canonicalize().ok()?) {
             return Some(path);
         }
         let note = format!("{} is left out: no `#if` branch in use includes it", name.display());

@@ -33,7 +33,7 @@ pub fn outline(source: &[u8]) -> Outline {
     let (mut at, mut line_is_empty, mut in_directive) = (0, true, false);
     while at < text.len() {
         let rest = &text[at..];
-        let open = directives.last_mut().filter(|_| in_directive);
+        let open = if in_directive { directives.last_mut() } else { None };
         let blank = blank_length(rest);
         let mut length = blank.max(1);
         match open {

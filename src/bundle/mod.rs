@@ -5,6 +5,7 @@ mod directives;
 mod find;
 pub mod rust;
 mod tokens;
+mod unused;
 
 use std::{
     fs,
@@ -13,21 +14,19 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
-use regex_lite::Regex;
 use tempfile::TempDir;
 
 pub use find::find;
 
 use crate::{
-    build::{Build, Builder, Options},
+    build::{Build, Builder, Options, cache::Cache},
     exec::Cancel,
     files,
-    model::{Listener, words},
+    model::{Fingerprint, Listener, words},
 };
 
 const LARGEST_BUNDLE: usize = 16 << 20;
 const DEEPEST_NESTING: usize = 200;
-/// Tells a bundle, which may be written over, from a source.
 const HEADING: &[u8] = b"/* Made by `judge bundle`. */\n";
 
 /// One file's worth of text.
@@ -37,9 +36,11 @@ pub struct Joined {
     /// The files that went in, by their real paths, the solution first.
     pub files: Vec<PathBuf>,
     pub notes: Vec<String>,
+    /// It needs none of the user's other files.
+    pub is_whole: bool,
 }
 
-pub enum Outcome {
+pub enum Bundled {
     /// With the build that shows that it compiles alone.
     Ready(Joined, Box<Build>),
     /// What does not compile, and the compiler's message.
@@ -49,61 +50,78 @@ pub enum Outcome {
 pub fn bundle(
     builder: &Builder,
     source: &Path,
+    options: Options<'_>,
     cancel: &Cancel,
     listener: Listener<'_>,
-) -> Result<Outcome> {
-    let build = |path: &Path| builder.build(path, Options::default(), cancel, listener);
+) -> Result<Bundled> {
+    let build = |path: &Path| builder.build(path, options, cancel, listener);
     let name = Path::new(source.file_name().unwrap_or_default());
+    files::require_file(source, LARGEST_BUNDLE as u64)?;
     let original = build(source)?;
     if let Err(message) = &original.program {
-        return Ok(Outcome::Refused(format!("{} does not compile:\n{message}", name.display())));
+        return Ok(Bundled::Refused(format!("{} does not compile:\n{message}", name.display())));
     }
     let joined = match original.language.as_str() {
         "c" | "cpp" => {
             let language = builder.languages.named(&original.language)?;
-            let flags = language.flags.as_deref().unwrap_or_default();
-            c::join(source, &c::include_folders(flags), &original.own_files)?
+            c::join(source, &language.include_folders(options.includes)?, &original.own_files)?
         }
         "rust" => rust::join(source)?,
-        _ => unchanged(source)?,
+        _ => unchanged(source, &original.own_files[1..])?,
     };
     let away = TempDir::with_prefix("judge-bundle-").context("cannot make a temporary folder")?;
     let copy = away.path().join(name);
     files::create(&copy, &joined.text[..])?;
     let alone = build(&copy)?;
+    if let Some(refusal) = &alone.refusal {
+        return Ok(Bundled::Refused(format!("the bundle of {refusal}")));
+    }
     let fault = match (&alone.program, alone.own_files.get(1)) {
         (Err(message), _) => message.clone(),
         (Ok(_), Some(other)) => format!("it still reads {}", other.display()),
-        (Ok(_), None) => return Ok(Outcome::Ready(joined, Box::new(alone))),
+        (Ok(_), None) => return Ok(Bundled::Ready(joined, Box::new(alone))),
     };
-    Ok(Outcome::Refused(format!(
+    Ok(Bundled::Refused(format!(
         "{} compiles where it is, but not as one file:\n{fault}",
         name.display()
     )))
 }
 
 impl Joined {
-    /// Writes a new file, or over an earlier bundle, and never over anything else.
-    pub fn save(&self, path: &Path) -> Result<()> {
+    /// Writes a new file, or over a bundle that is still as it was written, and never over
+    /// anything else. A note in the cache tells which that is.
+    pub fn save(&self, path: &Path, cache: &Cache) -> Result<()> {
+        let note = || {
+            let key = Fingerprint::of("bundle", &real_path(path)?.as_os_str());
+            anyhow::Ok(cache.note_path(&key))
+        };
         if path.symlink_metadata().is_err() {
-            return files::create(path, &self.text[..]);
+            files::create(path, &self.text[..])?;
+        } else {
+            self.check_replaceable(path, &fs::read_to_string(note()?).unwrap_or_default())?;
+            files::replace(path, &self.text)?;
         }
+        files::replace(&note()?, Fingerprint::of_bytes(&self.text).as_str().as_bytes())
+    }
+
+    fn check_replaceable(&self, path: &Path, last_written: &str) -> Result<()> {
         if path.canonicalize().is_ok_and(|real| self.files.contains(&real)) {
             bail!("{} is a source of this bundle; choose another name", files::shown(path));
         }
-        files::require_file(path, LARGEST_BUNDLE as u64)?;
-        let old = fs::read(path).with_context(|| format!("cannot read {}", files::shown(path)))?;
-        if !old.starts_with(HEADING) && old != self.text {
-            bail!(
-                "{} exists and may be a source; remove it, or choose another name",
-                files::shown(path)
-            );
+        let old = read_bytes(path)?;
+        if old == self.text || Fingerprint::of_bytes(&old).as_str() == last_written {
+            return Ok(());
         }
-        files::replace(path, &self.text)
+        let cause = if old.starts_with(HEADING.trim_ascii_end()) {
+            "is a bundle that may have been edited since it was made"
+        } else {
+            "exists and may be a source"
+        };
+        bail!("{} {cause}; remove it, or choose another name", files::shown(path))
     }
 
     fn with_heading() -> Self {
-        Self { text: HEADING.to_vec(), ..Self::default() }
+        Self { text: HEADING.to_vec(), is_whole: true, ..Self::default() }
     }
 
     fn put(&mut self, text: impl AsRef<[u8]>) -> Result<()> {
@@ -144,14 +162,14 @@ fn read_source(path: &Path) -> Result<Vec<u8>> {
 }
 
 /// Python finds its imports only when it runs, so compiling cannot show that one is missing.
-fn unchanged(source: &Path) -> Result<Joined> {
-    let text = read_bytes(source)?;
-    let notes = Regex::new(r"(?m)^[ \t]*(?:from|import)[ \t]+(\w+)")?
-        .captures_iter(&String::from_utf8_lossy(&text))
-        .map(|found| source.with_file_name(&found[1]))
-        .flat_map(|module| [module.with_extension("py"), module.join("__init__.py")])
-        .filter(|file| file.is_file() && file != source)
-        .map(|file| format!("it imports {}, which is not in the bundle", files::shown(&file)))
-        .collect();
-    Ok(Joined { text, files: vec![real_path(source)?], notes })
+fn unchanged(source: &Path, imported: &[PathBuf]) -> Result<Joined> {
+    let note =
+        |file: &PathBuf| format!("it imports {}, which is not in the bundle", files::shown(file));
+    let notes = imported.iter().map(note).collect();
+    Ok(Joined {
+        text: read_bytes(source)?,
+        files: vec![real_path(source)?],
+        notes,
+        is_whole: imported.is_empty(),
+    })
 }

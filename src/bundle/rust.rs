@@ -13,15 +13,19 @@ use proc_macro2::{Delimiter, Literal, TokenStream, TokenTree};
 use super::{
     DEEPEST_NESTING, Joined, read_bytes, read_source, real_path,
     tokens::{
-        Attribute, inside, is, is_block, item_length, marks_test, range, split_attributes,
-        string_value,
+        Attribute, inner_attributes, inside, is, is_block, item_length, marks_test, range,
+        split_attributes, string_value,
     },
+    unused::without_unused_modules,
 };
 use crate::files;
 
 pub fn join(source: &Path) -> Result<Joined> {
     let mut joiner = Joiner { joined: Joined::with_heading(), open: Vec::new(), depth: 0 };
     joiner.copy(&File::read(source)?, &Scope::beside(source))?;
+    if let Some(text) = without_unused_modules(&String::from_utf8_lossy(&joiner.joined.text)) {
+        joiner.joined.text = text.into_bytes();
+    }
     joiner.joined.text.truncate(joiner.joined.text.trim_ascii_end().len());
     joiner.joined.end_line()?;
     Ok(joiner.joined)
@@ -49,13 +53,7 @@ impl File {
 
     /// Whether `#![cfg(test)]` is among its first attributes.
     fn is_for_tests(&self) -> bool {
-        let inner = self.tokens.chunks(3).map_while(|chunk| match chunk {
-            [hash, bang, body] if is(hash, "#") && is(bang, "!") => {
-                inside(body, Delimiter::Bracket)
-            }
-            _ => None,
-        });
-        inner.into_iter().any(|attribute| marks_test(&attribute))
+        inner_attributes(&self.tokens).any(|attribute| marks_test(&attribute))
     }
 }
 
@@ -127,10 +125,10 @@ impl Joiner {
             (text[..range.start].trim_end_matches([' ', '\t']), &text[range.end..]);
         let spaces = after.len() - after.trim_start().len();
         let is_alone = before.is_empty() || before.ends_with('\n');
-        match after[..spaces].rfind('\n').filter(|_| is_alone) {
-            Some(last) => self.cut(cursor, before.len()..range.end + last + 1),
+        match after[..spaces].rfind('\n') {
+            Some(last) if is_alone => self.cut(cursor, before.len()..range.end + last + 1),
             // The tokens on either side must stay apart.
-            None => self.cut(cursor, range).and_then(|()| self.joined.put(" ")),
+            _ => self.cut(cursor, range).and_then(|()| self.joined.put(" ")),
         }
     }
 
@@ -207,7 +205,7 @@ impl Joiner {
         }
         let (path, scope) = scope.file_of(name, path.as_deref());
         let is_plain = is(body, ";") && !attributes.iter().any(Attribute::chooses_path);
-        let Some(file) = self.load(&path).filter(|_| is_plain) else { return Ok(()) };
+        let (true, Some(file)) = (is_plain, self.load(&path)) else { return Ok(()) };
         if file.is_for_tests() {
             return self.remove(cursor, start..range(body).end);
         }
@@ -229,15 +227,17 @@ impl Joiner {
         begins_item: bool,
     ) -> Result<Option<usize>> {
         let [name, bang, TokenTree::Group(arguments), rest @ ..] = tokens else { return Ok(None) };
-        let first = arguments.stream().into_iter().next().filter(|_| is(bang, "!"));
+        if !is(bang, "!") {
+            return Ok(None);
+        }
+        let first = arguments.stream().into_iter().next();
         let Some(written) = first.as_ref().and_then(string_value) else { return Ok(None) };
         let path = Scope::beside(&cursor.file.path).base.join(written);
         let call = range(name).start..arguments.span().byte_range().end;
         if is(name, "include") {
             let Some(file) = self.load(&path) else { return Ok(None) };
-            let semicolon = rest.first().filter(|next| begins_item && is(next, ";"));
-            let holds_items =
-                semicolon.filter(|_| item_length(split_attributes(&file.tokens).1).is_some());
+            let is_item = begins_item && item_length(split_attributes(&file.tokens).1).is_some();
+            let holds_items = rest.first().filter(|next| is_item && is(next, ";"));
             self.cut(cursor, call.start..holds_items.map_or(call.end, |end| range(end).end))?;
             self.joined.put(if holds_items.is_some() { "" } else { "(" })?;
             self.copy(&file, &Scope::beside(&path))?;

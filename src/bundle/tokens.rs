@@ -49,14 +49,17 @@ pub fn inside(token: &TokenTree, delimiter: Delimiter) -> Option<Vec<TokenTree>>
     }
 }
 
-/// JSON has every escape that a path needs.
 pub fn string_value(token: &TokenTree) -> Option<String> {
     let TokenTree::Literal(literal) = token else { return None };
-    let text = literal.to_string();
-    match text.strip_prefix('r') {
-        Some(raw) => Some(raw.trim_matches('#').strip_prefix('"')?.strip_suffix('"')?.to_owned()),
-        None => serde_json::from_str(&text).ok(),
-    }
+    Some(litrs::StringLit::parse(literal.to_string()).ok()?.value().to_owned())
+}
+
+/// What stands inside each `#![...]` at the start of a file or a module.
+pub fn inner_attributes(body: &[TokenTree]) -> impl Iterator<Item = Vec<TokenTree>> {
+    body.chunks(3).map_while(|chunk| match chunk {
+        [hash, bang, list] if is(hash, "#") && is(bang, "!") => inside(list, Delimiter::Bracket),
+        _ => None,
+    })
 }
 
 /// The outer attributes, doc comments among them, and what follows them and any `pub`.

@@ -38,6 +38,7 @@ fn every_bundled_solver_is_accepted_alone() {
         for gone in ["cfg(test)", "#[test]", "#[path"] {
             assert!(!text.contains(gone), "{gone} in {problem}/{name}");
         }
+        assert!(text.len() < 30_000, "{problem}/{name} keeps modules that it never uses");
         let record = folder.write("alone.rs", text).record(&format!("run {problem} alone.rs"), 0);
         assert!(column(&record, "verdict").iter().all(|verdict| *verdict == "AC"));
     }
@@ -135,13 +136,14 @@ fn headers_are_found_where_the_compiler_finds_them() {
     let (mut folder, library) = (Folder::new(), Folder::new());
     library.write("full.h", "#include \"inner.h\"\n").write("inner.h", "int inner = 1;\n");
     library.write("path/listed.h", "int listed = 2;\n");
+    library.write("path/mine/x", "int x = 8;\n");
     folder.set("CPATH", library.path("path")).write("lib/flagged.h", "int flagged = 4;\n");
     folder.write("languages.yaml", "c: {flags: [-O2, -I, lib]}");
     let full = library.path("full.h");
     let head = format!(
-        "#include {full:?}\n#include \"listed.h\"\n#include <flagged.h>\n#include \"stdlib.h\""
+        "#include {full:?}\n#include \"listed.h\"\n#include <flagged.h>\n#include <mine/x>\n#include \"stdlib.h\""
     );
-    folder.write("a.c", sum_plus(&head, "inner + listed + flagged - 7"));
+    folder.write("a.c", sum_plus(&head, "inner + listed + flagged + x - 15"));
     assert!(bundled_sum(&folder, "a.c").contains("int inner"));
 }
 
@@ -153,7 +155,7 @@ fn rust_modules_are_found_by_rustcs_rules() {
         "#!/usr/bin/env run\n// 八: mod flat;\npub mod flat;\n/// Kept.\n#[path = \"far/away.rs\"] mod named;
 mod outer { pub(crate) mod r#in; }\n#[cfg(windows)] mod missing;\ninclude!(\"items.rs\");
 fn main() {
-    assert_eq!((flat::child::TEXT, include_str!(\"data.txt\")), (\"a\\n  mod x;\", \"\\\"八\\n\"));
+    assert_eq!((flat::child::TEXT, include_str!(\"d\\x61ta\\u{2e}txt\")), (\"a\\n  mod x;\", \"\\\"八\\n\"));
     println!(\"{}\", flat::near::A + named::next::B + outer::r#in::C + D + 2 * include!(\"value.rs\"));
 }\n",
     );
@@ -225,7 +227,23 @@ fn nothing_is_printed_unless_it_compiles_alone() {
 fn python_is_warned_of_its_own_modules() {
     let folder = Folder::new();
     folder.write("a.py", "import sys\nfrom helper import f\n").write("helper.py", "f = 1\n");
-    folder.judge("bundle a.py").exits(0).says("it imports helper.py, which is not in the bundle");
+    let ran = folder.judge("bundle a.py").exits(0).says("It does not run alone");
+    ran.says("it imports helper.py, which is not in the bundle");
+}
+
+#[test]
+fn a_source_that_needs_a_mend_compiles_only_for_its_site() {
+    let folder = Folder::new();
+    folder
+        .write("a.cpp", "void main() {}")
+        .write("new.cpp", "int main() { auto n = 0; return n; }");
+    folder.judge("bundle a.cpp").exits(1).says("does not compile").says("would forgive");
+    folder
+        .judge("bundle a.cpp --site poj")
+        .exits(0)
+        .says("the way poj builds it")
+        .says("void main");
+    folder.judge("bundle new.cpp --site poj").exits(1).says("poj would refuse");
 }
 
 #[test]
@@ -252,6 +270,13 @@ fn the_output_replaces_only_an_earlier_bundle() {
         .says("2 files into out.c");
     assert!(folder.read("out.c").contains("int z = 0;"));
     folder.judge("bundle out.c -o out.c").exits(2);
+    let edited = folder.read("out.c") + "/* A last fix. */\n";
+    folder
+        .write("out.c", &edited)
+        .judge("bundle a.c -o out.c")
+        .exits(2)
+        .says("may have been edited");
+    assert_eq!(folder.read("out.c"), edited);
 }
 
 #[test]

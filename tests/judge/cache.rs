@@ -3,6 +3,7 @@
 use std::{fs, os::unix::fs::PermissionsExt};
 
 use crate::common::*;
+use cantor_judge::model::Fingerprint;
 use walkdir::WalkDir;
 
 const PRINT_N: &str = "#include <stdio.h>\n#include \"n.h\"\nint main(){printf(\"%d\\n\",N);}";
@@ -20,7 +21,7 @@ fn judged(folder: &Folder, file: &str) -> (i32, bool) {
     (ran.status, ran.stderr.contains("building"))
 }
 
-fn write_compiler(folder: &Folder, script: &str) {
+pub fn write_compiler(folder: &Folder, script: &str) {
     // Through another process: a file that this one has open for writing could not be run.
     folder.write("script", format!("#!/bin/sh\n{script}\n"));
     assert!(folder.program("install").args(["script", "cc.sh"]).status().unwrap().success());
@@ -84,8 +85,10 @@ fn the_big_header_is_precompiled_once_and_respects_macros() {
     let ran = folder.write("a.cpp", source("#define NDEBUG\n")).judge("run sum a.cpp").exits(0);
     assert!(!ran.stderr.contains("precompiling"));
     // With -H the compiler lists what it reads, and marks a precompiled header with `!`.
-    folder.write("languages.yaml", "cpp: {flags: [-H]}").write("a.cpp", source("") + "error");
-    folder.judge("run sum a.cpp").exits(1).says("  ! /").says("stdc++.h.gch");
+    folder.write("languages.yaml", "cpp: {flags: [-H], error_line: '^!'}");
+    let result = folder.try_sum("a.cpp", source("") + "error");
+    assert_result(&result, "CE", "! /");
+    assert_result(&result, "CE", "stdc++.h.gch");
 }
 
 #[test]
@@ -175,17 +178,135 @@ fn a_program_that_is_repacked_while_others_run_it_stays_whole_and_cached() {
     };
     // Held open, so that no later file gets its number.
     let built = open_program();
-    for case in 0..300 {
-        folder.write(&format!("cases/sum/{case}.in"), "1 2\n");
-        folder.write(&format!("cases/sum/{case}.ans"), "3\n");
-    }
-    let runs: Vec<_> = (0..8).map(|_| folder.command("run sum a.c").spawn().unwrap()).collect();
+    let commands = ["run sum a.c", "bench sum a.c --runs 3"].repeat(4);
+    let runs: Vec<_> = commands.iter().map(|it| folder.command(it).spawn().unwrap()).collect();
     for run in runs {
-        let ran = Ran::from(run.wait_with_output().unwrap()).exits(0).says("300/300");
+        let ran = Ran::from(run.wait_with_output().unwrap()).exits(0);
         assert!(!ran.stderr.contains("building"), "{}", ran.stderr);
     }
     let inode =
         |file: std::fs::File| std::os::unix::fs::MetadataExt::ino(&file.metadata().unwrap());
     assert_ne!(inode(open_program()), inode(built));
     assert_eq!(folder.list("cache/v1/products"), entries);
+}
+
+/// The program's fingerprint, and its verdict on the one case.
+#[track_caller]
+fn fingerprint(folder: &Folder, arguments: &str) -> (Fingerprint, String) {
+    let mut record = folder.judge(&format!("run sum {arguments} --json -")).json();
+    let hash = serde_json::from_value(record["solutions"][0]["program_hash"].take());
+    (hash.unwrap_or_default(), column(&record, "verdict")[0].to_owned())
+}
+
+/// Makes each edit in turn. Each must give the verdict beside it, and a new fingerprint.
+#[track_caller]
+fn assert_each_edit_counts(folder: &Folder, arguments: &str, edits: &[(&str, &str, &str)]) {
+    let (mut last, _) = fingerprint(folder, arguments);
+    for (path, text, expected) in edits {
+        let (hash, verdict) = fingerprint(folder.write(path, text), arguments);
+        assert_eq!(verdict, *expected, "after {path}");
+        assert!(hash.differs(&last), "{path} did not count: {last} and {hash}");
+        last = hash;
+    }
+}
+
+#[test]
+fn a_header_whose_absence_mattered_causes_a_rebuild() {
+    needs!("gcc");
+    let mut folder = Folder::with_sum("");
+    let listed = folder.path("listed");
+    folder.set("C_INCLUDE_PATH", listed).write("listed/n.h", "#define N 3").write("lib/x", "");
+    let test = "#if __has_include(\"debug.h\")\n#undef N\n#define N 5\n#endif\nint main";
+    folder.write("a.c", PRINT_N.replace("int main", test));
+    let edits = [
+        ("listed/n.h", "#define N 4", "WA"),
+        ("lib/n.h", "#define N 3", "AC"),
+        ("n.h", "#define N 2+2", "WA"),
+        ("n.h", "#define N 1+2", "AC"),
+        ("debug.h", "", "WA"),
+        // Only the system's stdio.h includes this.
+        ("lib/bits/types.h", "#error shadowed", "CE"),
+    ];
+    assert_each_edit_counts(&folder, "a.c -I lib", &edits);
+}
+
+#[test]
+fn a_fingerprint_goes_by_contents_and_flags_and_not_by_place() {
+    needs!("gcc", "python3");
+    let checkouts = [with_own_cache(), Folder::with_sum("")];
+    for (folder, name) in checkouts.iter().zip(["a", "x/b"]) {
+        folder.write(&format!("{name}.c"), PRINT_N).write("lib/n.h", "#define N 3");
+        folder.write(&format!("{name}.py"), "from n import N\nprint(N)");
+        folder.write(&name.replace(['a', 'b'], "n.py"), "N = 3");
+    }
+    let hash = |checkout: usize, arguments| fingerprint(&checkouts[checkout], arguments).0;
+    assert!(hash(0, "a.c -I lib").matches(&hash(1, "x/b.c -I ./lib")));
+    assert!(hash(0, "a.py").matches(&hash(1, "x/b.py")));
+    for other in ["a.c -I lib -D X", "a.c -I lib --site hdu"] {
+        assert!(hash(0, "a.c -I lib").differs(&hash(0, other)));
+    }
+}
+
+#[test]
+fn pythons_imports_count_however_deep() {
+    needs!("python3");
+    let folder = Folder::with_sum("");
+    folder.write("a.py", "import random\ntry: from debug import N\nexcept ImportError: from lib.top import N\nprint(N)");
+    folder
+        .write("lib/top.py", "from .deep import (\n  n)\nN = n.N")
+        .write("lib/deep/n.py", "N = 3");
+    let edits = [
+        ("lib/deep/n.py", "N = 4", "WA"),
+        ("lib/deep/__init__.py", "from . import n\nn.N = 3", "AC"),
+        ("debug.py", "N = __import__('more').N", "AC"),
+        ("more.py", "N = 5", "WA"),
+        // The standard `random` imports it.
+        ("bisect.py", "raise SystemExit(1)", "RE"),
+    ];
+    assert_each_edit_counts(&folder, "a.py", &edits);
+    let before = fingerprint(&folder, "a.py").0;
+    assert!(before.matches(&fingerprint(folder.write("other.py", ""), "a.py").0));
+}
+
+#[test]
+fn a_script_that_loads_by_path_runs_from_its_own_place_and_is_never_reused() {
+    needs!("python3");
+    let folder = Folder::with_sum("");
+    folder.write("lib/n.py", "N = 3").write(
+        "src/a.py",
+        "'Doc.'\nfrom __future__ import annotations\nimport os, sys
+sys.path.append(os.path.join(os.path.dirname(__file__), '..', 'lib'))
+assert __doc__ == 'Doc.' and 'Doc' in open(__file__).read()\nfrom n import N\nprint(N)",
+    );
+    assert_eq!(fingerprint(&folder, "src/a.py"), (Fingerprint::default(), "AC".to_owned()));
+}
+
+#[test]
+fn a_pascal_unit_counts_and_so_does_one_that_shadows_it() {
+    needs!("fpc");
+    let folder = Folder::with_sum("");
+    let unit = |n| format!("unit u; interface const n = {n}; implementation end.");
+    folder.write("a.pas", "uses u; begin writeln(n) end.").write("lib/u.pas", unit(3));
+    let edits = [("lib/u.pas", &*unit(4), "WA"), ("u.pp", &*unit(3), "AC")];
+    assert_each_edit_counts(&folder, "a.pas -I lib", &edits);
+}
+
+#[test]
+fn in_a_workspaces_own_language_any_file_that_is_named_counts() {
+    let folder = Folder::with_sum("");
+    folder.write(
+        "languages.yaml",
+        "shell: {extensions: [sh], compiler: sh, run: ['{compiler}', '{source}']}",
+    );
+    folder.write("a.sh", ". \"${0%/*}/mine.sh\"").write("mine.sh", "echo 3");
+    assert_each_edit_counts(&folder, "a.sh", &[("mine.sh", "echo 4", "WA")]);
+}
+
+#[test]
+fn a_compile_error_is_kept_until_a_file_changes() {
+    needs!("gcc");
+    let folder = Folder::with_sum("");
+    folder.write("a.c", PRINT_N).write("n.h", "");
+    assert_eq!([judged(&folder, "a.c"), judged(&folder, "a.c")], [(1, true), (1, false)]);
+    assert_eq!(judged(folder.write("n.h", "#define N 3"), "a.c"), (0, true));
 }

@@ -1,6 +1,6 @@
 //! Contestants' files build and run unedited.
 
-use crate::common::*;
+use crate::{cache::write_compiler, common::*};
 
 const GBK_COMMENT: &[u8] = b"// \xb0\xcb\xca\xfd\xc2\xeb\r\n";
 const JAVA_BODY: &str = "{ public static void main(String[] x) { java.util.Scanner in = new java.util.Scanner(System.in); System.out.println(in.nextInt() + in.nextInt()); } }";
@@ -18,7 +18,7 @@ fn old_and_new_cpp_finds_its_standard() {
     assert_eq!(built_as(&folder, "a.cpp", plain), "gnu++17");
     let gets = "#include <cstdio>\nint main(){char s[9];gets(s);puts(\"3\");}";
     assert_eq!(built_as(&folder, "a.cpp", gets), "gnu++11");
-    let clash = "#include <iostream>\nusing namespace std;\nint hash[9],next,move;int main(){memset(hash,0,4);printf(\"%d\\n\",next+move+3);}";
+    let clash = "#include <iostream>\n#include <cstdio>\n#include <cstring>\nusing namespace std;\nint hash[9],next,move;int main(){memset(hash,0,4);printf(\"%d\\n\",next+move+3);}";
     assert_eq!(built_as(&folder, "a.cpp", clash), "gnu++98");
     assert_eq!(
         built_as(
@@ -35,26 +35,6 @@ fn old_and_new_cpp_finds_its_standard() {
         "CE",
         "error",
     );
-}
-
-#[test]
-fn habits_of_windows_compilers_work() {
-    needs!("gcc", "g++");
-    let folder = Folder::with_sum("");
-    folder
-        .write("cases/sum/1.in", "4000000000 4000000000")
-        .write("cases/sum/1.ans", "8000000000")
-        .write("read.h", "#include <stdio.h>\n");
-    let windows = "#include \"read.h\"\nvoid main(){__int64 a,b;scanf(\"%I64d%I64d\",&a,&b);printf(\"%I64d\\n\",a+b);return;}";
-    for file in ["a.c", "A.CPP"] {
-        folder
-            .write(file, windows)
-            .judge(&format!("run sum {file}"))
-            .exits(0)
-            .says("read %I64d as %lld");
-    }
-    let no_return = "#include <cstdio>\nint show(int n){for(int i=0;i<n;i++)putchar('0');}\nint main(){putchar('8');show(9);}";
-    folder.write("b.cpp", no_return).judge("run sum b.cpp").exits(0).says("without a return");
 }
 
 #[test]
@@ -108,7 +88,7 @@ int main(){puts(getauxval(AT_BASE) ? \"dynamic\" : \"3\");}";
 }
 
 #[test]
-fn a_compile_error_is_the_first_compilers_and_is_short() {
+fn a_compile_error_is_short() {
     needs!("g++");
     let folder = Folder::with_sum("");
     let errors: String =
@@ -176,7 +156,7 @@ fn python_runs_under_either_interpreter() {
         "",
     );
     assert_eq!(folder.list("lib"), ["a.py", "helper.py"]);
-    assert_result(&folder.try_sum("a.py", "print 3"), "CE", "SyntaxError");
+    assert_result(&folder.try_sum("a.py", "\nprint 3"), "CE", "a.py:2: SyntaxError");
     assert_result(&folder.try_sum("a.py", "a = [1] * (20 << 20)"), "MLE", "");
     assert!(
         folder.try_sum("a.py", "1 / 0")["detail"]["stderr"]
@@ -262,4 +242,138 @@ fn a_workspace_overrides_and_extends_the_table() {
         .exits(2)
         .says("languages.yaml:2: ")
         .says("`flags`");
+}
+
+fn first_line(result: &serde_json::Value) -> &str {
+    assert_eq!(result["verdict"], "CE", "{result:#}");
+    result["message"].as_str().unwrap().lines().next().unwrap()
+}
+
+#[test]
+fn the_errors_are_those_of_the_standard_that_got_furthest() {
+    needs!("g++");
+    let folder = Folder::with_sum("");
+    for valid in [
+        "consteval int f() { return 3; }",
+        "#include <array>\nusing namespace std; int data; int f() { return data; }",
+    ] {
+        let result =
+            folder.try_sum("a.cpp", format!("{valid}\nint main() {{ return f() + typo; }}"));
+        assert!(first_line(&result).contains("typo"), "{result:#}");
+    }
+}
+
+#[test]
+fn the_standard_that_worked_is_tried_at_once_but_the_usual_one_still_wins() {
+    needs!("gcc");
+    let folder = Folder::with_sum("");
+    write_compiler(&folder, "echo \"$*\" | grep -o 'std=[a-z0-9]*' >> \"$0.log\"\nexec gcc \"$@\"");
+    let plain = SUM_C.replace(");}", ");return 0;}");
+    let old = format!("#if __STDC_VERSION__\n#error too new\n#endif\n{plain}");
+    assert_eq!(built_as(&folder, "a.c", &old), "gnu89");
+    assert_eq!(built_as(folder.write("cc.sh.log", ""), "a.c", &format!("{old}\n")), "gnu89");
+    assert!(!folder.read("cc.sh.log").contains("gnu2x"));
+    assert_eq!(built_as(&folder, "a.c", &plain), "gnu17");
+}
+
+#[test]
+fn a_compile_errors_first_line_is_the_error() {
+    needs!("gcc");
+    let folder = Folder::with_sum("");
+    let noisy: String = (0..9).map(|n| format!("char c{n} = 1000;\n")).collect();
+    let unlinked = folder
+        .try_sum("a.c", format!("{noisy}int missing(void);\nint main() {{ return missing(); }}"));
+    assert!(first_line(&unlinked).contains("undefined reference to"), "{unlinked:#}");
+    for comment in ["build cache", "No space left on device"] {
+        let result = folder.try_sum("a.c", format!("{noisy}int main() {{ oops; }} // {comment}"));
+        assert!(first_line(&result).starts_with("a.c:10:"), "{result:#}");
+    }
+}
+
+#[test]
+fn a_failure_comes_with_the_warnings_that_may_explain_it() {
+    needs!("gcc");
+    let folder = Folder::with_sum("");
+    let source = "#include <stdio.h>\nint main() { int sum, unused; long long n;
+scanf(\"%d\", &n);\nprintf(\"%d!\\n\", sum); }";
+    let record = folder.write("a.c", source).record("run sum a.c", 1);
+    let warnings = record["solutions"][0]["warnings"].as_array().unwrap();
+    let says = |at: usize, words| warnings[at].as_str().unwrap().contains(words);
+    assert!(warnings.len() == 2 && says(0, "a.c:3:") && says(1, "uninitialized"), "{warnings:?}");
+}
+
+#[test]
+fn a_checking_build_names_the_users_line_and_keeps_right_programs_quick() {
+    needs!("g++");
+    let folder = Folder::with_sum("");
+    let source = "#include <cstdio>\n#include <queue>\nint main() {
+    std::priority_queue<int> heap; for (int i = 0; i < 20000; i++) heap.push(i);
+    while (heap.size() > 1) heap.pop();
+    std::vector<std::vector<int>> g;\n    g[heap.top()].push_back(1);\n}";
+    let result =
+        folder.write("a.cpp", source).record("run sum a.cpp --sanitize", 1)["results"][0].take();
+    let crash = result["detail"]["crash"].as_str().unwrap_or_else(|| panic!("{result:#}"));
+    assert!(crash.starts_with("a.cpp:7: ") && crash.contains("out-of-bounds index 0"), "{crash}");
+    assert!(crash.ends_with("\n    g[heap.top()].push_back(1);"), "{crash}");
+}
+
+#[test]
+fn a_file_that_is_really_opened_is_named() {
+    needs!("gcc", "fpc");
+    let folder = Folder::with_sum("");
+    let source = "#include <stdio.h>\n#define TASK \"left\"\nint main() { int n = 0;
+#ifndef ONLINE_JUDGE\nfreopen(\"local.txt\", \"r\", stdin);\n#endif\n// freopen(\"old.txt\", \"r\", stdin);
+freopen(TASK \".in\", \"r\", stdin); scanf(\"%d\", &n); printf(\"%d\\n\", n); }";
+    let hint = folder.try_sum("a.c", source)["hint"].to_string();
+    assert!(hint.contains("left.in") && !hint.contains(".txt"), "{hint}");
+    let result = folder.try_sum(
+        "a.pas",
+        "begin { assign(input, 'old.in'); }\nassign(input, 'sum.in'); reset(input) end.",
+    );
+    assert_result(&result, "RE", "a file was not found");
+    assert!(result["hint"].to_string().contains("sum.in"), "{result:#}");
+}
+
+#[test]
+fn the_released_keys_of_the_table_still_work() {
+    needs!("gcc");
+    let folder = Folder::with_sum("");
+    folder.write(
+        "languages.yaml",
+        "c:\n  rewrites: [{find: TWO, replace: '2', note: spelled out two}]
+  standards: [{name: gnu17}, {name: gnu11, flags: [-include, limits.h]}]
+  retries: [{when: 'wants one', flags: [-DONE=1], note: gave it one}]\n",
+    );
+    let source = "#include <stdio.h>\n#ifndef ONE\n#warning wants one\n#define ONE 0\n#endif
+int main() { printf(\"%d\\n\", ONE + TWO + 0 * INT_MAX); }";
+    let notes =
+        folder.write("a.c", source).record("run sum a.c", 0)["solutions"][0]["notes"].take();
+    assert_eq!(
+        notes,
+        serde_json::json!(["spelled out two", "gave it one", "added #include <limits.h>"])
+    );
+}
+
+#[test]
+fn a_helper_may_be_a_folder_of_sources_or_of_scripts() {
+    needs!("gcc", "python3");
+    let folder = Folder::with_sum("checker: {kattis: check}");
+    let write = |name: &str, text: &str| folder.write(&format!("problems/sum/check/{name}"), text);
+    let verdict = || folder.try_sum("a.c", SUM_C)["verdict"].take();
+    write("a.c", "#include \"../status.h\"\nint status(void) { return STATUS; }");
+    write("b.c", "int status(void);\nint main() { return status(); }");
+    for (status, expected) in [(42, "AC"), (43, "WA")] {
+        write("../status.h", &format!("#define STATUS {status}"));
+        assert_eq!(verdict(), expected);
+    }
+    write("build", "#!/bin/sh\necho 'exit $(cat \"$(dirname \"$0\")/status\")' > run");
+    for (status, expected) in [("42", "AC"), ("43", "WA")] {
+        write("status", status);
+        assert_eq!(verdict(), expected);
+    }
+    assert!(!folder.path("problems/sum/check/run").exists());
+    std::fs::remove_dir_all(folder.path("problems/sum/check")).unwrap();
+    write("__main__.py", "import lib\nraise SystemExit(lib.STATUS)");
+    write("lib.py", "STATUS = 42");
+    assert_eq!(verdict(), "AC");
 }

@@ -1,85 +1,150 @@
-//! One try at compiling a source, and what the compiler said.
+//! One try at compiling a source under one standard, with the mends and retries that it calls for.
 
-use std::path::{Path, PathBuf};
+use std::{fs, path::PathBuf};
 
 use anyhow::Result;
 
+use super::{
+    Compilation,
+    messages::Messages,
+    stage::{Staged, stage},
+};
 use crate::{
     build::{
         PROGRAM_FILE,
         cache::Draft,
-        language::{Language, regex},
-        stage::Staged,
-        toolchain::{COMPILER_BOUNDS, ToolRun},
+        language::{Standard, regex},
+        rule::Rule,
+        toolchain::COMPILER_BOUNDS,
     },
-    model::words,
+    exec::{Cancel, Usage},
 };
 
-const MOST_MESSAGE_LINES: usize = 24;
-
-pub struct Attempt {
+pub struct Attempt<'a> {
+    pub standard: Option<&'a Standard>,
     pub draft: Draft,
-    pub run: Option<ToolRun>,
     pub staged: Staged,
+    /// The mends and retries that went in.
+    pub rules: Vec<&'a Rule>,
+    /// None for a language that is not compiled.
+    pub usage: Option<Usage>,
+    pub messages: Messages,
 }
 
-impl Attempt {
+impl Attempt<'_> {
     pub fn program(&self) -> PathBuf {
         self.draft.folder().join(PROGRAM_FILE)
     }
 
     pub fn succeeded(&self) -> bool {
-        self.run.as_ref().is_none_or(|run| run.usage.succeeded())
-    }
-
-    pub fn messages(&self) -> String {
-        self.run
-            .as_ref()
-            .map(|run| String::from_utf8_lossy(&run.messages).into_owned())
-            .unwrap_or_default()
+        self.usage.is_none_or(|usage| usage.succeeded())
     }
 
     /// Whether the compiler ran out of time or memory, which no other standard would cure.
     pub fn gave_up(&self) -> bool {
-        self.run.as_ref().is_some_and(|run| {
-            run.usage.overrun.is_some()
-                || run.usage.cpu > COMPILER_BOUNDS.cpu
-                || run.usage.memory_kib << 10 > COMPILER_BOUNDS.memory_bytes
+        self.usage.is_some_and(|usage| {
+            usage.overrun.is_some()
+                || usage.cpu > COMPILER_BOUNDS.cpu
+                || usage.memory_kib << 10 > COMPILER_BOUNDS.memory_bytes
         })
     }
 
-    /// The compiler's message, short, and about the user's file rather than its staged copy.
-    pub fn complaint(&self, language: &Language, source: &Path) -> Result<String> {
-        let mut messages = self.messages();
-        if self.staged.path.is_absolute() {
-            let own_name = source.file_name().unwrap_or_default().to_string_lossy();
-            let staged_name = self.staged.path.file_name().unwrap_or_default().to_string_lossy();
-            // Compilers name the copy by its full path, by a relative one, or by its name alone.
-            let copy =
-                regex(&format!(r"(?m)(\S*/draft-\w+/|^){}", regex_lite::escape(&staged_name)))?;
-            let full = messages.replace(&*self.staged.path.to_string_lossy(), &staged_name);
-            messages = copy.replace_all(&full, regex_lite::NoExpand(&own_name)).into_owned();
+    /// The list that the compiler wrote of what it read.
+    pub fn depfile(&self) -> Vec<u8> {
+        fs::read(self.draft.folder().join("deps")).unwrap_or_default()
+    }
+
+    pub fn rule_flags(&self, sanitize: bool) -> Vec<String> {
+        self.rules.iter().flat_map(|rule| rule.flags(sanitize)).cloned().collect()
+    }
+
+    /// Why it failed, in a few lines, of which the first is the error.
+    pub fn complaint(&self) -> String {
+        let text = self.messages.errors();
+        match self.usage {
+            _ if self.gave_up() => {
+                format!("the compiler passed its limit of time or memory\n{text}").trim_end().into()
+            }
+            Some(usage) if text.is_empty() => format!("the compiler said nothing: {}", usage.exit),
+            _ => text,
         }
-        let wanted = language.errors_in_output.as_deref().map(regex).transpose()?;
-        let mut lines: Vec<&str> = messages
-            .lines()
-            .filter(|line| wanted.as_ref().is_none_or(|wanted| wanted.is_match(line)))
-            .collect();
-        // Warnings must not push the first error out of sight.
-        let first_error = lines.iter().position(|line| line.contains("error")).unwrap_or(0);
-        lines.drain(..if first_error < MOST_MESSAGE_LINES / 2 { 0 } else { first_error });
-        let mut text =
-            words::clipped_lines(lines.iter().take(MOST_MESSAGE_LINES).map(|line| line.as_bytes()));
-        if lines.len() > MOST_MESSAGE_LINES {
-            text += "\n…";
+    }
+}
+
+impl Compilation<'_> {
+    pub(super) fn attempt<'s>(
+        &'s self,
+        standard: Option<&'s Standard>,
+        may_precompile: bool,
+        cancel: &Cancel,
+    ) -> Result<Attempt<'s>> {
+        let request = self.request;
+        let draft = request.cache().draft()?;
+        let staged = stage(request.language, request.source, draft.folder())?;
+        let messages = Messages::new(request.language, &request.source.name())?;
+        let mut attempt =
+            Attempt { standard, draft, staged, rules: Vec::new(), usage: None, messages };
+        if request.language.compile.is_none() {
+            return Ok(attempt);
         }
-        if self.gave_up() {
-            text.insert_str(0, "the compiler passed its limit of time or memory\n");
+        let retries = request.language.retries.iter().flatten();
+        let retries = retries.filter(|retry| retry.checking_flags.is_some() == request.sanitizes());
+        let mut waiting: Vec<&Rule> = self.mends().chain(retries).collect();
+        attempt.rules = self.take_rules(&mut waiting, |rule| Ok(rule.when.is_none()))?;
+        let header = self.precompiled(standard, may_precompile, cancel)?;
+        loop {
+            let mut flags = request.spelled(&self.flags(standard))?;
+            flags.extend(header.iter().flat_map(|header| header.flags.clone()));
+            flags.extend(request.spelled(&attempt.rule_flags(request.sanitizes()))?);
+            let is_plain = !request.sanitizes() && !request.options.debug;
+            let link = is_plain && !attempt.rules.iter().any(|rule| rule.without_link);
+            let values = request
+                .values(attempt.draft.folder(), flags, link)?
+                .with("{source}", &attempt.staged.path)
+                .with_list("{source}", attempt.staged.arguments(request.source))
+                .with("{program}", attempt.program())
+                .with("{encoding}", if attempt.staged.is_utf8 { "UTF-8" } else { "ISO-8859-1" });
+            let run = request.run(&values, cancel)?;
+            attempt.usage = Some(run.usage);
+            attempt.messages.text = self.about_the_source(&run.messages, &attempt.staged)?;
+            let answers = |rule: &Rule| rule.answers(&attempt.messages.text, !attempt.succeeded());
+            // A name that a mend supplies is no reason to link in another way.
+            let mut called =
+                self.take_rules(&mut waiting, |rule| Ok(!rule.without_link && answers(rule)?))?;
+            if called.is_empty() && link {
+                called = self.take_rules(&mut waiting, answers)?;
+            }
+            if called.is_empty() || attempt.gave_up() {
+                return Ok(attempt);
+            }
+            attempt.rules.extend(called);
         }
-        let silent = self.run.as_ref().filter(|_| text.trim().is_empty());
-        Ok(silent.map_or_else(
-            || text.trim_end().to_owned(),
-            |run| format!("the compiler said nothing: {}", run.usage.exit),
-        ))
+    }
+
+    /// Takes out the rules that are due, and whose patterns the source matches.
+    fn take_rules<'r>(
+        &self,
+        waiting: &mut Vec<&'r Rule>,
+        is_due: impl Fn(&Rule) -> Result<bool>,
+    ) -> Result<Vec<&'r Rule>> {
+        let mut taken = Vec::new();
+        for rule in std::mem::take(waiting) {
+            let holds = is_due(rule)? && self.place_of(rule)?.is_some();
+            if holds { &mut taken } else { &mut *waiting }.push(rule);
+        }
+        Ok(taken)
+    }
+
+    /// The compiler's messages, about the user's file rather than its staged copy.
+    fn about_the_source(&self, messages: &[u8], staged: &Staged) -> Result<String> {
+        let messages = String::from_utf8_lossy(messages);
+        if staged.path.is_relative() || messages.is_empty() {
+            return Ok(messages.into_owned());
+        }
+        let staged_name = staged.path.file_name().unwrap_or_default().to_string_lossy();
+        // Compilers name the copy by its full path, by a relative one, or by its name alone.
+        let copy = regex(&format!(r"(?m)(\S*/draft-\w+/|^){}", regex_lite::escape(&staged_name)))?;
+        let full = messages.replace(&*staged.path.to_string_lossy(), &staged_name);
+        Ok(copy.replace_all(&full, regex_lite::NoExpand(&self.request.source.name())).into_owned())
     }
 }

@@ -7,69 +7,80 @@ use anyhow::Result;
 use super::Compilation;
 use crate::{
     build::{
-        cache::{self, Entry},
-        depfile,
-        language::Precompile,
+        cache::{Entry, Scope, entry_key},
+        language::{Precompile, Standard},
+        reads::depfile,
+        template::Values,
     },
     exec::Cancel,
-    model::Event,
+    model::{Event, Fingerprint},
 };
 
+pub struct Header {
+    /// Those that make the compiler use it.
+    pub flags: Vec<OsString>,
+    _entry: Entry<bool>,
+}
+
 impl Compilation<'_> {
-    /// The language's large header, compiled with these flags, if this source uses it.
+    /// The large header, compiled for this standard, if this source uses it. The compiler passes
+    /// over it where a mend's flags make it unfit.
     pub(super) fn precompiled(
         &self,
-        flags: &[OsString],
+        standard: Option<&Standard>,
         may_make: bool,
         cancel: &Cancel,
-    ) -> Result<Option<Entry<bool>>> {
-        let Some(precompile) = &self.language.precompile else { return Ok(None) };
-        if memchr::memmem::find(self.text, precompile.header.as_bytes()).is_none()
-            || self.cache.is_temporary()
-            || self.sanitize
+    ) -> Result<Option<Header>> {
+        let request = self.request;
+        let Some(precompile) = &request.language.precompile else { return Ok(None) };
+        if memchr::memmem::find(&request.source.text, precompile.header.as_bytes()).is_none()
+            || request.cache().is_temporary()
         {
             return Ok(None);
         }
-        let variables = self.language.build_variables();
-        let key =
-            cache::key((precompile, &self.language.compile, self.toolchain, variables, flags));
-        let find_or_make = || {
-            self.cache
-                .find(&key)
-                .map_or_else(|| self.precompile(precompile, flags, &key, cancel), Ok)
-        };
+        let flags = request.spelled(&self.flags(standard))?;
+        let folders: Vec<_> = self.search.folders.iter().map(|path| path.as_os_str()).collect();
+        let key = entry_key("header", &(&request.setup.key, &flags, folders));
         let entry = if may_make {
-            Some(self.turns.take(&key, find_or_make)?)
+            let make = || self.precompile(precompile, flags, &key, cancel);
+            Some(request.cache().find_or_make(&key, make)?)
         } else {
-            self.cache.find(&key)
+            request.cache().find(&key)
         };
-        Ok(entry.filter(|entry| entry.facts))
+        Ok(entry.filter(|entry| entry.facts).map(|entry| Header {
+            flags: Values::default().with("{folder}", &entry.folder).command(&precompile.use_flags),
+            _entry: entry,
+        }))
     }
 
     /// A failure is remembered too: the header is then compiled with each source.
     fn precompile(
         &self,
         precompile: &Precompile,
-        flags: &[OsString],
-        key: &str,
+        mut flags: Vec<OsString>,
+        key: &Fingerprint,
         cancel: &Cancel,
     ) -> Result<Entry<bool>> {
-        (self.listener)(Event::Working(&format!("precompiling {}, once", precompile.header)));
-        let draft = self.cache.draft()?;
+        let request = self.request;
+        (request.listener)(Event::Working(&format!("precompiling {}, once", precompile.header)));
+        let draft = request.cache().draft()?;
         let wrapper = draft.folder().join("wrapper.h");
         let product = draft.folder().join(format!("{}.gch", precompile.header));
         fs::write(&wrapper, format!("#include <{}>\n", precompile.header))?;
         fs::create_dir_all(product.parent().unwrap_or(&product))?;
-        let flags =
-            flags.iter().cloned().chain(precompile.flags.iter().map(OsString::from)).collect();
-        let values = self
-            .values(draft.folder(), flags, false)
-            .with("{source}", &wrapper)
-            .with("{program}", &product);
-        let worked = self.run(&values, cancel)?.usage.succeeded();
-        let mut sources =
-            depfile::parse(&fs::read(draft.folder().join("deps")).unwrap_or_default());
-        sources.retain(|path| *path != wrapper);
-        self.cache.publish(key, draft, &sources, worked)
+        flags.extend(precompile.flags.iter().map(OsString::from));
+        let values = request.values(draft.folder(), flags, false)?;
+        let values = values.with("{source}", &wrapper).with("{program}", &product);
+        let worked = request.run(&values, cancel)?.usage.succeeded();
+        let mut dependencies = draft.dependencies();
+        let read = depfile::parse(&fs::read(draft.folder().join("deps")).unwrap_or_default());
+        for path in read.iter().filter(|path| !request.cache().holds(path)) {
+            let path = request.source.folder.join(path);
+            dependencies.read(&path, Scope::Shared);
+            for (place, scope) in self.search.shadows(&path, false) {
+                dependencies.looked_for(&place, scope);
+            }
+        }
+        request.cache().publish(key, dependencies, draft, worked)
     }
 }

@@ -1,6 +1,8 @@
 //! Reads the Makefile rules in which compilers list the files that they read.
 
-use std::{ffi::OsString, os::unix::ffi::OsStringExt, path::PathBuf};
+use std::path::PathBuf;
+
+use crate::files;
 
 /// The prerequisites of the first rule.
 pub fn parse(text: &[u8]) -> Vec<PathBuf> {
@@ -26,8 +28,15 @@ pub fn parse(text: &[u8]) -> Vec<PathBuf> {
     names
         .into_iter()
         .filter(|name| !name.is_empty())
-        .map(|name| OsString::from_vec(name).into())
+        .map(|name| files::path_of(&name).to_owned())
         .collect()
+}
+
+/// The environment variables that rustc says it read.
+pub fn variables(text: &[u8]) -> Vec<String> {
+    let text = String::from_utf8_lossy(text);
+    let lines = text.lines().filter_map(|line| line.strip_prefix("# env-dep:"));
+    lines.filter_map(|line| line.split('=').next()).map(str::to_owned).collect()
 }
 
 #[cfg(test)]
