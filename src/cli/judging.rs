@@ -127,8 +127,7 @@ impl Overrides {
             };
         }
         if let Some(checker) = &self.checker {
-            config.checker = given("checker", checker)?.checker;
-            config.checker_flags = None;
+            config.replace_checker(given("checker", checker)?.checker);
             if let Some(path) = config.checker.as_mut().and_then(|checker| checker.program_mut()) {
                 *path = as_setting(path.as_ref())?;
             }

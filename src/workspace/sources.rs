@@ -153,9 +153,7 @@ impl Spec {
         Source {
             name: location.file_name(),
             argument: typed.map_or_else(|| location.file_name(), str::to_owned),
-            expected: expected
-                .map(|(_, verdicts)| Expected(verdicts.0.clone()))
-                .unwrap_or_default(),
+            expected: expected.map(|(_, expect)| expect.0.clone()).unwrap_or_default(),
             location,
             person: None,
             absence: None,
