@@ -16,14 +16,14 @@ use crate::{
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  judge import ~/packages/hello      a Kattis/ICPC problem package
-  judge import test --id abc100-a    .in and .out files, as `oj download` leaves them
-  judge import --listen              then click Competitive Companion on a problem's page")]
+  judge import hello.zip           a Kattis/ICPC, Polygon or Hydro package
+  judge import test --id abc100-a  inputs and answers, as `oj` leaves them
+  judge import --listen            then click Competitive Companion on a page")]
 pub struct Arguments {
-    /// A Kattis/ICPC package, or a folder of .in files and their .out or .ans files
+    /// A folder or a zip: a Kattis/ICPC, Polygon or Hydro package, or inputs and their answers
     #[arg(required_unless_present = "listen")]
     path: Option<PathBuf>,
-    /// The problem's id [default: the folder's name]
+    /// The problem's id [default: the name of the folder or zip]
     #[arg(long)]
     id: Option<String>,
     /// Take problems from the Competitive Companion browser extension, until Ctrl-C

@@ -8,7 +8,12 @@ use rustc_hash::FxHashSet;
 use super::{folder::Folder, plan::Plan};
 use crate::{
     files::{self, Content, readable},
-    workspace::layouts::{CPH_FOLDER, cases_at, is_case_folder, is_input},
+    workspace::{
+        layouts::{
+            CPH_FOLDER, Found, IsSource, cases_at, is_case_folder, is_input, sources_with_cases,
+        },
+        listing::some_names,
+    },
 };
 
 /// The folders beside one of these are the rest of a project, such as `src`.
@@ -21,6 +26,11 @@ pub fn problem_name(folder: &Path) -> String {
 }
 
 pub fn read(folder: &Folder<'_>) -> Result<Plan> {
+    plan(folder, "", &|_| false)
+}
+
+/// Where the folder holds several problems, `id` must be the name of one's source.
+pub fn plan(folder: &Folder<'_>, id: &str, is_source: IsSource<'_>) -> Result<Plan> {
     let entries = folder.entries("")?;
     let inner = only_case_folder(folder, &entries).unwrap_or(Path::new(""));
     // Listing a folder refuses the links that lead out of it.
@@ -28,7 +38,7 @@ pub fn read(folder: &Folder<'_>) -> Result<Plan> {
     if folder.has(inner.join(CPH_FOLDER)) {
         folder.files(inner.join(CPH_FOLDER))?;
     }
-    let found = cases_at(&folder.root.join(inner), None, &|_| false)?;
+    let found = cases_of(id, &folder.root, inner, is_source)?;
     if found.cases.is_empty() {
         let notes: String = found.notes.iter().map(|note| format!("\n{note}")).collect();
         bail!(
@@ -51,6 +61,21 @@ pub fn read(folder: &Folder<'_>) -> Result<Plan> {
     Ok(plan)
 }
 
+fn cases_of(id: &str, root: &Path, inner: &Path, is_source: IsSource<'_>) -> Result<Found> {
+    let all = cases_at(&root.join(inner), None, is_source)?;
+    let sources = sources_with_cases(root, &all.cases, is_source)?;
+    let stem = |source: &PathBuf| readable(source.file_stem().unwrap_or_default().as_ref());
+    match sources.iter().find(|source| stem(source).eq_ignore_ascii_case(id)) {
+        Some(source) => cases_at(&root.join(inner), Some(source), is_source),
+        None if sources.len() > 1 => bail!(
+            "{} holds the cases of several problems; choose one with --id: {}",
+            files::shown(root),
+            some_names(sources.iter().map(stem))
+        ),
+        None => Ok(all),
+    }
+}
+
 /// The sub-folder that has all the cases, if there is one. Their names then leave it out.
 fn only_case_folder<'a>(folder: &Folder<'_>, entries: &'a [PathBuf]) -> Option<&'a Path> {
     let (folders, files): (Vec<_>, Vec<_>) =
@@ -58,5 +83,6 @@ fn only_case_folder<'a>(folder: &Folder<'_>, entries: &'a [PathBuf]) -> Option<&
     let mut usual = folders.iter().filter(|name| is_case_folder(&readable(name)));
     let (Some(inner), None) = (usual.next(), usual.next()) else { return None };
     let is_alone = folders.len() == 1 || TEST_FOLDERS.iter().any(|name| inner == &Path::new(name));
-    (is_alone && !files.iter().any(|file| is_input(&readable(file)))).then_some(inner)
+    let has_own = folder.has(CPH_FOLDER) || files.iter().any(|file| is_input(&readable(file)));
+    (is_alone && !has_own).then_some(inner)
 }

@@ -46,7 +46,7 @@ fn patched(mut zip: Vec<u8>, mark: &[u8], distance: usize, new: &[u8]) -> Vec<u8
 }
 
 fn unpacked(zip: &[u8]) -> anyhow::Result<Unpacked> {
-    unpack(&Folder::new().write("data.zip", zip).path("data.zip"), &Cancel::on_signals()?)
+    unpack(&Folder::new().write("data.zip", zip).path("data.zip"), &Cancel::manual()?)
 }
 
 /// Each file as `name=text`.

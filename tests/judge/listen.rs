@@ -104,6 +104,32 @@ fn the_extension_makes_problems_and_adds_to_known_ones() {
 }
 
 #[test]
+fn a_page_brings_its_files_its_real_limits_and_its_bundled_problem() {
+    let folder = Folder::new();
+    let listener = Listener::start(&folder);
+    let mut files = page("Sort", "http://usaco.org/index.php?page=viewproblem2&cpid=840");
+    files["input"] = json!({"type": "file", "fileName": "sort.in"});
+    files["output"] = json!({"type": "file", "fileName": "sort.out"});
+    let hdu = page("Sum", "https://acm.hdu.edu.cn/showproblem.php?pid=1000");
+    let mut eight = page("Eight", "https://vjudge.net/problem/POJ-1077");
+    eight["tests"][0] = json!({"input": "2 3 4 1 5 x 7 6 8", "output": "ullddrurdllurdruldr"});
+    assert_eq!([&files, &hdu, &eight].map(|page| listener.post(page)), [200; 3]);
+    (files["name"], files["output"]["fileName"]) = ("Up".into(), "../up".into());
+    assert_eq!(listener.post(&files), 400);
+    let said = listener.stop();
+    assert!(said.contains("Java's") && said.contains("poj1077 is here already"), "{said}");
+    assert_eq!(folder.list("problems"), ["hdu1000", "sort"]);
+    assert!(
+        folder.imported_settings("sort").contains("files:\n  input: sort.in\n  output: sort.out")
+    );
+    let limits = folder.imported_settings("hdu1000");
+    assert!(
+        limits.contains("\ntime_limit: 750ms") && limits.contains("    time_limit: 1500ms"),
+        "{limits}"
+    );
+}
+
+#[test]
 fn ids_come_from_the_address_or_else_safely_from_the_name() {
     let folder = Folder::new();
     let listener = Listener::start(&folder);

@@ -38,18 +38,22 @@ struct Test {
     output: String,
 }
 
+/// Each of cph's files, after the name of its source.
+pub fn cph_files(folder: &Path) -> impl Iterator<Item = (String, fs::DirEntry)> {
+    let entries = fs::read_dir(folder.join(CPH_FOLDER)).into_iter().flatten().flatten();
+    entries.filter_map(|entry| {
+        let file = readable(entry.file_name().as_ref());
+        let (owner, _hash) =
+            file.strip_suffix(".prob")?.trim_start_matches('.').rsplit_once('_')?;
+        Some((owner.to_owned(), entry))
+    })
+}
+
 impl Found {
     /// Takes what cph has for a source, or else for one of its name in another language. With no
     /// source named, there must be only one to choose.
     pub(super) fn add_cph(&mut self, folder: &Path, source: Option<&str>) -> Result<()> {
-        let entries = fs::read_dir(folder.join(CPH_FOLDER)).into_iter().flatten().flatten();
-        let owned = entries.filter_map(|entry| {
-            let file = readable(entry.file_name().as_ref());
-            let (owner, _hash) =
-                file.strip_suffix(".prob")?.trim_start_matches('.').rsplit_once('_')?;
-            Some((owner.to_owned(), entry))
-        });
-        let fitting: Vec<_> = owned
+        let fitting: Vec<_> = cph_files(folder)
             .filter(|(owner, _)| source.is_none_or(|source| stem_of(source) == stem_of(owner)))
             .collect();
         if fitting.windows(2).any(|two| stem_of(&two[0].0) != stem_of(&two[1].0)) {

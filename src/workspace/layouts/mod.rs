@@ -3,15 +3,19 @@
 mod editors;
 mod owners;
 
-use std::{io::Read, path::Path};
+use std::{
+    io::Read,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Result, bail};
 use rustc_hash::FxHashSet;
 
 pub use super::found::{Found, Home};
 use super::{
+    found::Case,
     listing::{Entry, files_and_folders, files_below, some_names},
-    pairing::{Pairing, left_out},
+    pairing::{Pair, Pairing, left_out},
     roles,
 };
 use crate::files::{self, Content, readable};
@@ -100,8 +104,9 @@ pub fn cases_at(folder: &Path, source: Option<&Path>, is_source: IsSource<'_>) -
         found.add_heading(&String::from_utf8_lossy(&start_of(source, LONGEST_SOURCE)));
         let (beside, _) = files_and_folders(source.parent().unwrap_or(source))?;
         stems = source_stems(&beside, is_source);
-        let owners = Owners::new(stem_of(&file_name(source)), stems.iter().map(String::as_str));
-        if pairing.pairs.iter().any(|pair| owners.of(&pair.name) == Owner::This) {
+        let owners = Owners::new(stem_of(&file_name(source)), &stems);
+        let is_own = |pair: &Pair| owners.of(&pair.name) == Owner::This;
+        if !found.cases.is_empty() || pairing.pairs.iter().any(is_own) {
             found.keep_own(&mut pairing, source, &stems);
         }
     }
@@ -111,12 +116,29 @@ pub fn cases_at(folder: &Path, source: Option<&Path>, is_source: IsSource<'_>) -
     Ok(found)
 }
 
+/// The sources in a folder that have cases of their own names, in files or in cph.
+pub fn sources_with_cases(
+    folder: &Path,
+    cases: &[Case],
+    is_source: IsSource<'_>,
+) -> Result<Vec<PathBuf>> {
+    let (mut sources, _) = files_and_folders(folder)?;
+    let stems = source_stems(&sources, is_source);
+    let owners = Owners::new("", &stems);
+    let mut owning: FxHashSet<String> =
+        cases.iter().filter_map(|case| owners.stem_of_owner(&case.name)).collect();
+    owning.extend(editors::cph_files(folder).map(|(owner, _)| stem_of(&owner).to_lowercase()));
+    sources
+        .retain(|file| is_source(&file.path) && owning.remove(&stem_of(&file.name).to_lowercase()));
+    Ok(sources.into_iter().map(|file| file.path).collect())
+}
+
 impl Found {
     /// Leaves out other problems' cases, and chooses a prefix that keeps new ones from theirs.
     fn keep_own(&mut self, pairing: &mut Pairing, source: &Path, stems: &FxHashSet<String>) {
         let file = file_name(source);
         let stem = stem_of(&file);
-        let owners = Owners::new(stem, stems.iter().map(String::as_str));
+        let owners = Owners::new(stem, stems);
         let names = pairing.pairs.iter().map(|pair| &pair.name);
         let own = names.clone().find(|name| owners.of(name) == Owner::This).cloned();
         let (count, mut others, mut unwritten) = (pairing.pairs.len(), Vec::new(), Vec::new());

@@ -43,32 +43,33 @@ pub struct Owners {
 }
 
 impl Owners {
-    pub fn new<'a>(this: &str, others: impl Iterator<Item = &'a str>) -> Self {
-        let all = others.map(str::to_lowercase).filter(|stem| !COMMON_WORDS.contains(&&**stem));
-        let (this, mut all) = (this.to_lowercase(), all.collect::<FxHashSet<_>>());
-        if !COMMON_WORDS.contains(&&*this) {
-            all.insert(this.clone());
-        }
-        Self { this, all }
+    pub fn new(this: &str, stems: &FxHashSet<String>) -> Self {
+        let mut all: FxHashSet<String> = stems.iter().map(|stem| stem.to_lowercase()).collect();
+        all.insert(this.to_lowercase());
+        all.retain(|stem| !stem.is_empty() && !COMMON_WORDS.contains(&&**stem));
+        Self { this: this.to_lowercase(), all }
     }
 
-    /// The outermost part of a case's name that bears a source's name decides.
     pub fn of(&self, case: &str) -> Owner {
         let lowered = case.to_lowercase();
-        let mut parts = lowered.split('/').flat_map(|part| [part, past_common_word(part)]);
-        parts.find_map(|part| self.of_part(part)).unwrap_or(Owner::Nobody)
-    }
-
-    fn of_part(&self, part: &str) -> Option<Owner> {
-        let mut stems =
-            word_ends(part).map(|end| &part[..end]).filter(|stem| self.all.contains(*stem));
-        let longest = stems.next()?;
+        let Some((part, longest)) = self.named_part(&lowered) else { return Owner::Nobody };
         // `a2.in` is also the second case of `a.cpp`, although there is an `a2.cpp`.
         let is_numbered =
-            |stem: &str| part[stem.len()..].trim_start_matches(is_separator).parse::<u64>().is_ok();
-        let is_this =
-            longest == self.this || stems.any(|stem| stem == self.this && is_numbered(stem));
-        Some(if is_this { Owner::This } else { Owner::Other })
+            word_ends(part).any(|end| part[..end] == self.this && is_number(&part[end..]));
+        if longest == self.this || is_numbered { Owner::This } else { Owner::Other }
+    }
+
+    pub fn stem_of_owner(&self, case: &str) -> Option<String> {
+        self.named_part(&case.to_lowercase()).map(|(_, stem)| stem.to_owned())
+    }
+
+    /// The outermost part of a case's name that starts with a source's, and the longest such start.
+    fn named_part<'a>(&self, case: &'a str) -> Option<(&'a str, &'a str)> {
+        let mut parts = case.split('/').flat_map(|part| [part, past_common_word(part)]);
+        parts.find_map(|part| {
+            let mut starts = word_ends(part).map(|end| &part[..end]);
+            Some((part, starts.find(|start| self.all.contains(*start))?))
+        })
     }
 
     /// The start of a case's name, if that is a folder named after this source: `data/sum/`.
@@ -89,10 +90,14 @@ impl Owners {
         let is_lettered = |case: &str| {
             let lowered = last_part(case).to_lowercase();
             let rest = lowered.strip_prefix(|letter| PROBLEM_LETTERS.contains(&letter));
-            rest.is_some_and(|rest| rest.trim_start_matches(is_separator).parse::<u64>().is_ok())
+            rest.is_some_and(is_number)
         };
         self.this.len() == 1 && is_lettered(own_case) && is_lettered(case)
     }
+}
+
+fn is_number(text: &str) -> bool {
+    text.trim_start_matches(is_separator).parse::<u64>().is_ok()
 }
 
 fn last_part(path: &str) -> &str {
