@@ -13,7 +13,10 @@ mod text;
 mod words;
 mod write;
 
+use numbers::Purpose;
 use record::Record;
+
+use crate::format::Format;
 
 /// The most bytes of examples that a guess is made from.
 pub const MOST_BYTES: usize = 8 << 20;
@@ -23,16 +26,21 @@ pub const MOST_EXAMPLES: usize = 1000;
 const FIRST_EXAMPLES: usize = 8;
 const MOST_SEARCHES: usize = 6;
 
-fn knob(name: &str, default: i64) -> i64 {
-    let _ = name;
-    default
-}
-
 /// The text of a format that accepts the examples, or the reason why there is none.
 ///
 /// Examples are taken in order, and one that would pass `MOST_BYTES` or `MOST_EXAMPLES` is left
 /// out. So is an empty one.
 pub fn guess(examples: &[&[u8]]) -> Result<String, String> {
+    guess_for(Purpose::Generating, examples)
+}
+
+/// As `guess`, for shrinking a generator's output: counts, lengths and values may go down to 1,
+/// though the generator made none so small.
+pub fn guess_generated(examples: &[&[u8]]) -> Result<String, String> {
+    guess_for(Purpose::Shrinking, examples)
+}
+
+fn guess_for(purpose: Purpose, examples: &[&[u8]]) -> Result<String, String> {
     let texts = texts(examples)?;
     let mut examples: Vec<_> = texts.iter().map(|text| text::lines(text)).collect();
     examples.sort_by_key(Vec::len);
@@ -41,11 +49,21 @@ pub fn guess(examples: &[&[u8]]) -> Result<String, String> {
         let shapes = search::shapes(&searched);
         let Some(shape) = shapes.first() else { break };
         match Record::new(shape, &examples) {
-            Ok(record) => return Ok(write::format(shape, &record)),
+            Ok(record) => return checked(write::format(shape, &record, purpose)?, &texts),
             Err(misfit) => searched.push(misfit),
         }
     }
     Err("the examples have no pattern of lines and counts in common that a format can state".into())
+}
+
+fn checked(guess: String, examples: &[&str]) -> Result<String, String> {
+    let accepts =
+        |format: Format| examples.iter().all(|text| format.validate(text.as_bytes()).is_ok());
+    if Format::parse(&guess).is_ok_and(accepts) {
+        Ok(guess)
+    } else {
+        Err(format!("the nearest guess, `{guess}`, does not fit the examples"))
+    }
 }
 
 fn texts<'a>(examples: &[&'a [u8]]) -> Result<Vec<&'a str>, String> {

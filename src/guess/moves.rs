@@ -4,7 +4,7 @@
 
 use indexmap::IndexMap;
 
-use super::shape::{Count, Cursor, Item, Part, Slot};
+use super::shape::{Count, Cursor, Item, Part, Repeat, Slot};
 use super::text::{Line, Token};
 
 const LINE: u32 = 10;
@@ -66,7 +66,10 @@ pub fn lines<'a>(from: &Reading<'a>) -> Vec<Move<'a>> {
     }
     for values in 0..=width.min(3) {
         let mut array = |count, cost| add(values, Some(Item::Array(first + values, count)), cost);
-        if even && width >= values + 5 {
+        if even
+            && width >= values + 5
+            && (width > MOST_VALUES || rows.iter().all(|row| are_alike(&row[values..])))
+        {
             array(Count::Fixed(width - values), ARRAY + 30);
         }
         for (count, cost) in counts(from) {
@@ -75,8 +78,7 @@ pub fn lines<'a>(from: &Reading<'a>) -> Vec<Move<'a>> {
                 length.is_some_and(|length| length + values == row.len() || length + values == 0)
             };
             if lengths().zip(&rows).all(fits) {
-                // A few values that never change in number are more often a pair or a triple.
-                let chance = if even { CHANCE[usize::from(from.depth > 0)] } else { 0 };
+                let chance = if even { chance(from, count) } else { 0 };
                 array(count, ARRAY + cost + chance + 10 * values as u32);
             }
         }
@@ -92,7 +94,23 @@ pub fn lines<'a>(from: &Reading<'a>) -> Vec<Move<'a>> {
     moves
 }
 
-const CHANCE: [u32; 2] = [4, 14];
+/// Whether the tokens look like one list, and not like the fields of a record.
+fn are_alike(tokens: &[Token]) -> bool {
+    tokens.windows(2).all(|pair| {
+        let [a, b] = [pair[0].text.len(), pair[1].text.len()];
+        a.max(b) <= 2 || a.abs_diff(b) <= 2 && pair[0].is_wordy() == pair[1].is_wordy()
+    })
+}
+
+/// What an array costs more when its length never changes, so that it may be a pair or a triple.
+fn chance(from: &Reading, count: Count) -> u32 {
+    let goes_back = count.slots().first() <= from.used.last();
+    match from.depth {
+        0 => 2,
+        _ if goes_back => 18,
+        _ => 6,
+    }
+}
 
 /// A line whose length nothing gives.
 fn unmeasured<'a>(from: &Reading, rows: &[&[Token]]) -> Option<Move<'a>> {
@@ -157,10 +175,8 @@ pub fn repetitions<'a>(from: &Reading<'a>) -> Vec<(Count, Option<&'a str>, u32)>
         let Some(rounds) = from.cursors.iter().map(rounds).collect::<Option<Vec<_>>>() else {
             continue;
         };
-        match rounds.into_iter().max() {
-            None | Some(0) => {}
-            Some(1) => found.push((count, None, REPEAT + cost + 10)),
-            Some(_) => found.push((count, None, REPEAT + cost)),
+        if rounds.iter().any(|&rounds| rounds > 0) {
+            found.push((count, None, REPEAT + cost));
         }
     }
     let alike = |cursor: &Cursor| {
@@ -191,12 +207,17 @@ pub fn repetitions<'a>(from: &Reading<'a>) -> Vec<(Count, Option<&'a str>, u32)>
 }
 
 /// What a repetition costs beyond its count and the parts of its body.
-pub fn body_cost(count: Count, terminator: Option<&str>, body: &[Part]) -> u32 {
+pub fn body_cost(from: &Reading, repeat: &Repeat) -> u32 {
+    let Repeat { count, terminator, ref body, .. } = *repeat;
+    // In `3 3` and three pairs, the second number is the likelier count: that of a graph's edges.
+    let is_first = from.sizes.len() > 1 && count == Count::of(from.sizes[0]);
+    let is_pair = matches!(&body[..], [Part::Line(kinds)] if kinds[0].len() > 1);
     let has_counts = body.iter().flat_map(Part::counts).any(|count| !count.slots().is_empty());
     match (count, terminator) {
         _ if has_counts && body.len() > 1 => 0,
         (Count::Open, None) => 60,
         (Count::Open, Some(_)) => 20,
+        _ if is_first && is_pair => 2,
         _ => 15 * (body.len() as u32 - 1),
     }
 }
@@ -219,10 +240,17 @@ fn counts(from: &Reading) -> Vec<(Count, u32)> {
     let mut counts = vec![];
     for (place, &slot) in sizes.iter().enumerate() {
         let cost = place.min(3) as u32 + if from.used.contains(&slot) { 4 } else { 0 };
-        for (times, plus, rarity) in [(1, 0, 0), (1, -1, 12), (1, 1, 25), (2, 0, 22), (3, 0, 35)] {
+        for (times, plus, rarity) in
+            [(1, 0, 0), (1, -1, 12), (1, 1, 25), (2, 0, 21), (2, -1, 36), (3, 0, 35)]
+        {
             counts.push((Count::Scaled { slot, times, plus }, cost + rarity));
         }
-        counts.push((Count::Product(slot, slot), cost + 40));
+        counts.push((Count::Product(slot, slot), cost + 42));
+        counts.extend(
+            [0, -1].map(|plus| {
+                (Count::Power { slot, plus }, cost + 40 + 4 * plus.unsigned_abs() as u32)
+            }),
+        );
         if let Some(&next) = sizes.get(place + 1) {
             counts.extend([
                 (Count::Sum(slot, next), cost + 35),

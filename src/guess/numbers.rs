@@ -2,42 +2,220 @@
 
 use std::collections::BTreeSet;
 
-use super::knob;
-use super::record::Record;
+use super::record::{Measure, Record};
 use super::shape::Slot;
 
-/// How many of the latest numbers are tried as bounds.
-const MOST_BOUNDS: usize = 8;
+/// So many values must show that a number is fixed, or equal to another.
+const EVIDENCE: usize = 3;
+/// So many must show that a bound is strict, or that some value is never met.
+const STRONG_EVIDENCE: usize = 6;
 
-/// An earlier integer that a bound may name.
+/// What the guess is for, which decides how far its ranges reach past the examples.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Generating,
+    Shrinking,
+}
+
+/// An earlier integer, or the length of an earlier word, that a bound may name.
 #[derive(Clone)]
 pub struct Known {
-    pub slot: Slot,
+    pub measure: Measure,
     pub name: String,
+    /// As the format allows it.
     pub range: (i64, i64),
+    /// The greatest in the examples.
+    pub most_seen: i64,
     pub is_count: bool,
 }
 
-/// Where an integer stands in the format.
-pub struct Place<'a> {
+/// An item whose tokens are all integers.
+pub struct Integers<'a> {
+    pub record: &'a Record<'a>,
+    pub purpose: Purpose,
     pub slot: Slot,
+    pub values: &'a [i64],
     pub is_count: bool,
     pub is_array: bool,
     pub known: &'a [Known],
 }
 
-pub struct Integers {
-    pub text: String,
-    pub range: (i64, i64),
-    /// Whether it is at least the number just before it, as the end of an interval is.
-    pub follows: bool,
+/// An earlier number plus an offset.
+type Bound<'a> = (&'a Known, i64);
+
+impl<'a> Integers<'a> {
+    /// The values allowed, as text and as the widest range that they can have.
+    pub fn describe(&self) -> (String, (i64, i64)) {
+        let (mut low, mut high) = self.range();
+        if let Some(text) = self.choices() {
+            return (text, (low, high));
+        }
+        let (below, above) = self.bounds();
+        let name = |(known, offset): Bound| plus(&known.name, offset);
+        let reach = |(known, offset): Bound| {
+            (known.range.0.saturating_add(offset), known.range.1.saturating_add(offset))
+        };
+        let from = match below {
+            Some(bound) if reach(bound).0 >= low => name(bound),
+            Some(bound) => format!("max({},{})", name(bound), short(low)),
+            None => short(low),
+        };
+        if let Some((least, most)) = below.map(reach) {
+            (low, high) = (low.max(least), high.max(most));
+        }
+        let to = match above {
+            Some(bound) if reach(bound).1 <= high || self.is_index(bound) => {
+                high = reach(bound).1;
+                name(bound)
+            }
+            Some(bound) => format!("min({},{})", name(bound), short(high)),
+            None => short(high),
+        };
+        (format!("{from}..{to}"), (low, high))
+    }
+
+    /// What held in every example, and that the range does not say.
+    pub fn conditions(&self, name: &str) -> Vec<String> {
+        let (least, most) = self.seen();
+        let is_proven = self.values.len() >= STRONG_EVIDENCE;
+        let mut conditions = vec![];
+        if self.choices().is_some() {
+            return conditions;
+        }
+        if least < 0 && most > 0 && is_proven && !self.values.contains(&0) {
+            conditions.push(format!("{name}!=0"));
+        }
+        let parity = least % 2;
+        if least >= 0
+            && self.values.iter().all(|value| value % 2 == parity)
+            && BTreeSet::from_iter(self.values.iter().take(1000)).len() > EVIDENCE
+        {
+            conditions.push(format!("{name}%2=={parity}"));
+        }
+        if let Some(other) = self.known.last().filter(|other| self.is_peer(other))
+            && other.measure == Measure::Number(self.slot.wrapping_sub(1))
+            && is_proven
+            && let Some((..0, 1..)) = self.excess(other)
+            && self.record.pairs(other.measure, Measure::Number(self.slot)).all(|(a, b)| a != b)
+        {
+            conditions.push(format!("{name}!={}", other.name));
+        }
+        conditions
+    }
+
+    pub fn seen(&self) -> (i64, i64) {
+        let range = |(least, most): (i64, i64), &value: &i64| (least.min(value), most.max(value));
+        let first = self.values.first().copied().unwrap_or(1);
+        self.values.iter().fold((first, first), range)
+    }
+
+    /// Values stay near what was seen: on real problems, wider ranges raise about as many false
+    /// alarms as they find bugs. Counts reach from 1 to a round number.
+    fn range(&self) -> (i64, i64) {
+        let (least, most) = self.seen();
+        if least == most && self.values.len() < EVIDENCE {
+            let low = if least < 0 { -ceiling(least.saturating_neg()) } else { least.min(1) };
+            return (low.min(least), ceiling(most));
+        }
+        if least == most && !self.is_count {
+            return (least, most);
+        }
+        // A least value that came again may be the statement's limit. A generator's own limits
+        // need not be, unless they are small.
+        let is_repeated = self.values.iter().filter(|&&value| value == least).count() > 1;
+        let is_limit = match self.purpose {
+            Purpose::Generating => !self.is_count || is_repeated,
+            Purpose::Shrinking => is_repeated && least <= 3,
+        };
+        let low = rounded_down(if is_limit { least } else { least.min(1) });
+        let high = rounded_down(most.saturating_neg()).saturating_neg().max(most);
+        (low, if self.is_count { ceiling(most) } else { high })
+    }
+
+    /// A few values that come again and again, with gaps between them.
+    fn choices(&self) -> Option<String> {
+        let mut distinct = BTreeSet::new();
+        for &value in self.values {
+            if distinct.insert(value) && distinct.len() > 4 {
+                return None;
+            }
+        }
+        let has_gaps = distinct.last()?.abs_diff(*distinct.first()?) >= distinct.len() as u64;
+        (has_gaps && !self.is_count && self.values.len() >= 4 * distinct.len())
+            .then(|| distinct.iter().map(i64::to_string).collect::<Vec<_>>().join("|"))
+    }
+
+    fn excess(&self, other: &Known) -> Option<(i128, i128)> {
+        self.record.excess(Measure::Number(self.slot), other.measure)
+    }
+
+    /// Whether the two come once each, as the ends of an interval do.
+    fn is_peer(&self, other: &Known) -> bool {
+        !self.is_array && self.record.matches(other.measure.slot()).len() == self.values.len()
+    }
+
+    /// Whether it reaches a count that bounds it, and so grows with that count.
+    fn is_index(&self, (known, offset): Bound) -> bool {
+        known.is_count
+            && self.excess(known).is_some_and(|(_, most)| most == offset.into())
+            && self.seen().1 >= known.most_seen.saturating_add(offset) / 2
+    }
+
+    /// The tightest earlier number that no value was below, and the tightest that none was above.
+    fn bounds(&self) -> (Option<Bound<'a>>, Option<Bound<'a>>) {
+        let (mut below, mut above) = (None::<Bound>, None::<Bound>);
+        let (least_seen, most_seen) = self.seen();
+        let is_proven = self.values.len() >= STRONG_EVIDENCE;
+        for other in recent(self.known) {
+            let Some((least, most)) = self.excess(other) else { continue };
+            let is_chance = least == 0 && most == 0 && self.values.len() < EVIDENCE;
+            if other.range.0 == other.range.1 || is_chance {
+                continue;
+            }
+            let is_peer = self.is_peer(other);
+            // A bound that the two ranges imply is left out, but a count may yet go down.
+            let can_bind = most_seen > other.range.0 || self.is_count;
+            if most <= 0 && can_bind && (least_seen >= 0 || is_peer) {
+                let is_strict = least_seen == 0 && other.is_count || is_proven && most == -1;
+                let was_under =
+                    |(known, _): Bound| self.record.excess(other.measure, known.measure);
+                let is_tighter = above.is_none_or(|bound| match was_under(bound) {
+                    Some((_, ..=0)) => true,
+                    Some((0.., _)) => false,
+                    _ => self.excess(bound.0).is_some_and(|(_, reach)| reach <= most),
+                });
+                if is_tighter {
+                    above = Some((other, -i64::from(most < 0 && is_strict)));
+                }
+            }
+            if least >= 0 && is_peer && least_seen < other.most_seen {
+                below = Some((other, i64::from(least > 0 && is_proven)));
+            }
+        }
+        (below, above)
+    }
 }
 
-/// The least power of ten that is no less, unless `value` looks like a statement's own limit.
+/// The latest numbers, which are the only ones tried as bounds, lengths and sizes of graphs.
+pub fn recent(known: &[Known]) -> &[Known] {
+    &known[known.len().saturating_sub(8)..]
+}
+
+/// The next power of ten, unless `value` looks like a statement's own limit, as 200,000 does.
 pub fn ceiling(value: i64) -> i64 {
     let mut powers = (1..=18).map(|power| 10_i64.pow(power));
     let Some(power) = powers.find(|&power| power >= value) else { return value };
     if value > 100 && value % (power / 10) == 0 { value } else { power }
+}
+
+/// To its first digit, if it has more than three.
+fn rounded_down(value: i64) -> i64 {
+    match value.unsigned_abs().checked_ilog10() {
+        Some(power @ 3..) => {
+            value.checked_sub(value.rem_euclid(10_i64.pow(power))).unwrap_or(value)
+        }
+        _ => value,
+    }
 }
 
 /// As a statement writes it: `2e5`.
@@ -48,135 +226,8 @@ pub fn short(value: i64) -> String {
     if zeros >= 4 && digits.len() <= 2 { format!("{digits}e{zeros}") } else { text }
 }
 
-pub fn plus(name: &str, offset: i128) -> String {
+pub fn plus(name: &str, offset: i64) -> String {
     if offset == 0 { name.to_owned() } else { format!("{name}{offset:+}") }
-}
-
-pub fn integers(record: &Record, place: &Place, values: &[i64]) -> Integers {
-    let (mut low, mut high) = range(place, values);
-    if let Some(text) = choices(place, values) {
-        return Integers { text, range: (low, high), follows: false };
-    }
-    let known = &place.known[place.known.len().saturating_sub(MOST_BOUNDS)..];
-    let (mut above, mut below) = (Vec::<(&Known, i128)>::new(), Vec::<(&Known, i128)>::new());
-    for other in known.iter().filter(|other| other.range.0 < other.range.1) {
-        let Some((least, most)) = record.excess(place.slot, other.slot, |token| token.number)
-        else {
-            continue;
-        };
-        let peer = !place.is_array && record.matches(other.slot).len() == values.len();
-        let neighbour = peer && other.slot + 1 == place.slot;
-        let n = values.len() as i64;
-        if most <= 0
-            && n >= if peer {
-                knob("UPPEER", 1)
-            } else if other.is_count {
-                knob("UPCOUNT", 1)
-            } else {
-                knob("UPOTHER", 1)
-            }
-            && (most > -knob("NEAR", 1000000000) as i128)
-        {
-            let strict =
-                most < 0 && (low == 0 && other.is_count || n >= knob("STRICT", 6) && most == -1);
-            above.push((other, -i128::from(strict)));
-        }
-        if least >= 0
-            && peer
-            && n >= if neighbour { knob("LOWNEXT", 1) } else { knob("LOWPEER", 1) }
-            && (!other.is_count || knob("LOWCOUNT", 1) == 1)
-        {
-            below.push((other, i128::from(least > 0 && n >= knob("STRICT", 6))));
-        }
-    }
-    // A bound that another one implies says nothing.
-    let at_most = |a: &Known, b: &Known| {
-        let excess = |a: &Known, b: &Known| record.excess(a.slot, b.slot, |token| token.number);
-        if a.slot > b.slot {
-            excess(a, b).is_some_and(|(_, most)| most <= 0)
-        } else {
-            excess(b, a).is_some_and(|(least, most)| least >= 0 && most > 0)
-        }
-    };
-    let tightest = |bounds: &[(&Known, i128)], implies: &dyn Fn(&Known, &Known) -> bool| {
-        let needed = |a: &Known| !bounds.iter().any(|(b, _)| a.slot != b.slot && implies(b, a));
-        let kept = bounds.iter().filter(|(a, _)| needed(a));
-        kept.map(|&(known, offset)| (known.clone(), offset)).take(2).collect::<Vec<_>>()
-    };
-    let (above, below) = (tightest(&above, &at_most), tightest(&below, &|a, b| at_most(b, a)));
-    let names = |bounds: &[(Known, i128)]| -> Vec<String> {
-        bounds.iter().map(|(known, offset)| plus(&known.name, *offset)).collect()
-    };
-    let (mut lows, mut highs) = (names(&below), names(&above));
-    if below.iter().all(|(known, offset)| i128::from(known.range.0) + offset < low.into()) {
-        lows.push(short(low));
-    }
-    low = below.iter().map(|(known, _)| known.range.0).fold(low, i64::max);
-    high = below.iter().map(|(known, _)| known.range.1).fold(high, i64::max);
-    match above.iter().map(|(known, _)| known.range.1).min() {
-        Some(bound) if bound / 10 <= high || !place.is_count && high > 2 => high = bound,
-        _ => highs.push(short(high)),
-    }
-    let join = |function: &str, bounds: Vec<String>| {
-        bounds.into_iter().reduce(|a, b| format!("{function}({a},{b})")).unwrap_or_default()
-    };
-    let follows = below.iter().any(|(known, _)| known.slot + 1 == place.slot);
-    let text = format!("{}..{}", join("max", lows), join("min", highs));
-    Integers { text, range: (low, high), follows }
-}
-
-/// The values seen, widened to the round numbers that statements use.
-fn range(place: &Place, values: &[i64]) -> (i64, i64) {
-    let least = values.iter().copied().min().unwrap_or(1);
-    let most = values.iter().copied().max().unwrap_or(1);
-    let seen = values.len() as i64;
-    let times = |value| values.iter().filter(|&&other| other == value).count() as i64;
-    if least < 0 {
-        let reach = ceiling(least.saturating_neg().max(most));
-        return if least == -1 && times(-1) > 2 && most > 3 {
-            (-1, reach)
-        } else {
-            (least.min(-reach), reach)
-        };
-    }
-    let low =
-        if least <= 1 {
-            least
-        } else if place.is_count {
-            least
-                .min(knob("COUNTLOW", 1))
-                .max(if times(least) >= knob("COUNTTIMES", 9) && least <= 4 { least } else { 1 })
-        } else if place.is_array {
-            least.min(knob("ARRAYLOW", 1))
-        } else {
-            least.min(knob("LOW", 1))
-        };
-    // Many values that stay small show a small limit.
-    let small = !place.is_count
-        && most <= 9
-        && seen >= knob("SMALL", 3) * (most - least + 1)
-        && times(most) >= 2;
-    let high = if small {
-        most
-    } else if place.is_count {
-        ceiling(most).max(knob("COUNTHIGH", 10))
-    } else {
-        ceiling(most).max(knob("HIGH", 10))
-    };
-    (low, high)
-}
-
-/// A few values that come again and again, with gaps between them.
-fn choices(place: &Place, values: &[i64]) -> Option<String> {
-    let mut distinct = BTreeSet::new();
-    for &value in values {
-        if distinct.insert(value) && distinct.len() > 4 {
-            return None;
-        }
-    }
-    let gaps = distinct.last()?.abs_diff(*distinct.first()?) >= distinct.len() as u64;
-    (gaps && !place.is_count && values.len() as i64 >= knob("CHOICE", 4) * distinct.len() as i64)
-        .then(|| distinct.iter().map(i64::to_string).collect::<Vec<_>>().join("|"))
 }
 
 /// The range of decimals that all have the same number of places.

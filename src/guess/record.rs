@@ -3,6 +3,27 @@
 use super::shape::{Cursor, Observer, Part, Slot};
 use super::text::{Line, Token};
 
+/// A number that the tokens of a slot give.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Measure {
+    Number(Slot),
+    Length(Slot),
+}
+
+impl Measure {
+    pub fn slot(self) -> Slot {
+        let (Self::Number(slot) | Self::Length(slot)) = self;
+        slot
+    }
+
+    fn of(self, token: &Token) -> Option<i64> {
+        match self {
+            Self::Number(_) => token.number,
+            Self::Length(_) => Some(token.text.len() as i64),
+        }
+    }
+}
+
 /// One match of an item.
 pub struct Match<'a> {
     /// Its place among all matches.
@@ -53,29 +74,45 @@ impl<'a> Record<'a> {
         self.matches(slot).iter().flat_map(|found| found.tokens)
     }
 
-    /// The value that `slot` had at that time.
-    pub fn number_at(&self, slot: Slot, time: usize) -> Option<i64> {
-        let matches = self.matches(slot);
-        matches[..matches.partition_point(|found| found.time < time)].last()?.tokens[0].number
+    /// The value that a single item had at that time.
+    pub fn value_at(&self, measure: Measure, time: usize) -> Option<i64> {
+        let matches = self.matches(measure.slot());
+        let before = &matches[..matches.partition_point(|found| found.time < time)];
+        measure.of(before.last()?.tokens.first()?)
     }
 
-    /// The least and the greatest that a measure of `slot` exceeded the number in `other` by.
-    pub fn excess(
-        &self,
-        slot: Slot,
-        other: Slot,
-        measure: impl Fn(&Token) -> Option<i64>,
-    ) -> Option<(i128, i128)> {
+    /// The least and the greatest that `later` was above `earlier` by.
+    pub fn excess(&self, later: Measure, earlier: Measure) -> Option<(i128, i128)> {
         let mut range: Option<(i128, i128)> = None;
-        for found in self.matches(slot) {
-            let base = i128::from(self.number_at(other, found.time)?);
-            for token in found.tokens {
-                let excess = i128::from(measure(token)?) - base;
-                let (least, most) = range.unwrap_or((excess, excess));
-                range = Some((least.min(excess), most.max(excess)));
-            }
+        for (base, value) in self.pairs(earlier, later) {
+            let excess = i128::from(value?) - i128::from(base?);
+            let (least, most) = range.unwrap_or((excess, excess));
+            range = Some((least.min(excess), most.max(excess)));
         }
         range
+    }
+
+    /// Each value of `later`, after the value that `earlier` had then.
+    pub fn pairs(
+        &self,
+        earlier: Measure,
+        later: Measure,
+    ) -> impl Iterator<Item = (Option<i64>, Option<i64>)> {
+        self.matches(later.slot()).iter().flat_map(move |found| {
+            let base = self.value_at(earlier, found.time);
+            found.tokens.iter().map(move |token| (base, later.of(token)))
+        })
+    }
+
+    /// The tokens of a single item, in a list for each match of the repetition around it.
+    pub fn columns(&self, slot: Slot, repeat: Slot) -> Vec<Vec<Token<'a>>> {
+        let mut matches = self.matches(slot);
+        let column = |rows: &Rows| {
+            let inside;
+            (inside, matches) = matches.split_at(matches.partition_point(|it| it.time < rows.time));
+            inside.iter().map(|found| found.tokens[0]).collect()
+        };
+        self.rows(repeat).iter().map(column).collect()
     }
 }
 

@@ -80,8 +80,8 @@ impl Search {
             for (count, terminator, cost) in moves::repetitions(from) {
                 let Some(budget) = budget.checked_sub(cost) else { continue };
                 for (body, body_cost, next_slot) in self.bodies(from, count, budget) {
-                    let cost = cost + body_cost + moves::body_cost(count, terminator, &body);
                     let repeat = Repeat { slot: from.next_slot, count, body, terminator };
+                    let cost = cost + body_cost + moves::body_cost(from, &repeat);
                     moves.push(Move { part: Part::Repeat(repeat), cost, next_slot });
                 }
             }
@@ -167,7 +167,9 @@ struct Kinds {
 impl<'a> Observer<'a> for Kinds {
     fn item(&mut self, slot: Slot, tokens: &'a [Token<'a>]) {
         for token in tokens {
-            self.seen[slot][usize::from(token.is_wordy())] = true;
+            // A board such as `1 2 x` is one list.
+            self.seen[slot][usize::from(token.is_wordy())] |=
+                tokens.len() == 1 || token.text.len() > 1;
             self.steps += if token.number.is_some() { 1 } else { 1 + token.text.len() / 16 };
         }
     }

@@ -16,6 +16,11 @@ pub enum Count {
     },
     Sum(Slot, Slot),
     Product(Slot, Slot),
+    /// `2^slot + plus`
+    Power {
+        slot: Slot,
+        plus: i64,
+    },
     /// The input does not give it.
     Open,
 }
@@ -28,7 +33,7 @@ impl Count {
     pub fn slots(self) -> Vec<Slot> {
         match self {
             Self::Fixed(_) | Self::Open => vec![],
-            Self::Scaled { slot, .. } => vec![slot],
+            Self::Scaled { slot, .. } | Self::Power { slot, .. } => vec![slot],
             Self::Sum(a, b) | Self::Product(a, b) => vec![a, b],
         }
     }
@@ -40,6 +45,9 @@ impl Count {
             Self::Scaled { slot, times, plus } => size(slot)?.checked_mul(times)?.checked_add(plus),
             Self::Sum(a, b) => size(a)?.checked_add(size(b)?),
             Self::Product(a, b) => size(a)?.checked_mul(size(b)?),
+            Self::Power { slot, plus } => {
+                2_i64.checked_pow(size(slot)?.try_into().ok()?)?.checked_add(plus)
+            }
             Self::Open => None,
         };
         value?.try_into().ok()
@@ -70,6 +78,16 @@ pub struct Repeat<'a> {
     pub body: Vec<Part<'a>>,
     /// The line that ends an open repetition.
     pub terminator: Option<&'a str>,
+}
+
+impl<'a> Repeat<'a> {
+    /// The items, if it repeats one line of single values and the input gives the count.
+    pub fn row(&self) -> Option<&[Item<'a>]> {
+        let [Part::Line(kinds)] = &self.body[..] else { return None };
+        let [items] = &kinds[..] else { return None };
+        let is_row = items.iter().all(|item| matches!(item, Item::One(_)));
+        (is_row && self.count != Count::Open).then_some(items)
+    }
 }
 
 impl Part<'_> {
@@ -132,7 +150,8 @@ impl<'a> Cursor<'a> {
             observer.item(slot, &[]);
             return Some(());
         }
-        let line = self.rest.split_off_first()?;
+        // Tests with a blank line between them have none after the last.
+        let Some(line) = self.rest.split_off_first() else { return items.is_empty().then_some(()) };
         let mut tokens = &line.tokens[..];
         for item in items {
             match *item {

@@ -1,90 +1,112 @@
 //! Writes a shape, with what its slots matched, as a format's text.
 
-use std::collections::BTreeMap;
-
-use super::numbers::{self, Known, Place, ceiling, plus, short};
-use super::record::{Record, Rows};
+use super::numbers::{self, Integers, Known, Purpose, ceiling, plus, short};
+use super::record::{Measure, Record};
 use super::shape::{Count, Item, Part, Repeat, Slot};
-use super::{knob, order, words};
+use super::text::Token;
+use super::{order, words};
 
 /// A count that a test repeats gets a limit on its sum if the input could be larger than this.
 const LARGE: i64 = 100_000;
 
-pub fn format(shape: &[Part], record: &Record) -> String {
-    let counts = shape.iter().flat_map(Part::counts).flat_map(Count::slots).collect();
+pub fn format(shape: &[Part], record: &Record, purpose: Purpose) -> Result<String, String> {
     let tests = shape.iter().filter_map(|part| match part {
         Part::Repeat(repeat) if repeat.body.len() > 1 => repeat.count.slots().pop(),
         _ => None,
     });
-    let mut writer = Writer {
+    let writer = |counts| Writer {
         record,
+        purpose,
         counts,
-        tests: tests.collect(),
-        lengths: BTreeMap::new(),
+        tests: tests.clone().collect(),
         known: vec![],
         names: vec![],
-        conditions: vec![],
+        sums: vec![],
+        landmark: None,
         rounds: 1,
     };
-    // The first pass finds the numbers that are lengths of words, and so are counts too.
-    writer.parts(shape);
-    writer.counts.extend(writer.lengths.values());
-    writer.names.clear();
-    writer.conditions.clear();
-    let lines = writer.parts(shape);
-    [vec![lines], writer.conditions].concat().join("; ")
+    // The lengths of words and the sizes of graphs are counts too, which a first pass finds.
+    let mut first = writer(shape.iter().flat_map(Part::counts).flat_map(Count::slots).collect());
+    first.parts(shape, None);
+    let mut second = writer(first.counts);
+    let lines = second.parts(shape, None);
+    let text = [vec![lines], second.sums].concat().join("; ");
+    match second.landmark {
+        Some(mark) => Err(format!(
+            "every grid has the same number of `{mark}`, which a format cannot say; the nearest is `{text}`"
+        )),
+        None => Ok(text),
+    }
 }
 
 struct Writer<'a> {
     record: &'a Record<'a>,
+    purpose: Purpose,
     counts: Vec<Slot>,
     /// The counts of repetitions of several lines.
     tests: Vec<Slot>,
-    /// For a word, the number that is its length.
-    lengths: BTreeMap<Slot, Slot>,
     known: Vec<Known>,
     names: Vec<String>,
-    conditions: Vec<String>,
+    sums: Vec<String>,
+    landmark: Option<char>,
     /// The most times that the line being written may come.
     rounds: i64,
 }
 
-impl Writer<'_> {
-    fn parts(&mut self, parts: &[Part]) -> String {
+impl<'a> Writer<'a> {
+    /// `rows` is the repetition around the parts, if they are one line of single values.
+    fn parts(&mut self, parts: &[Part], rows: Option<&Repeat>) -> String {
         let outer = self.known.len();
-        let lines: Vec<_> = (parts.iter())
-            .map(|part| match part {
-                Part::Line(kinds) if kinds.len() == 1 => self.line(&kinds[0]),
-                Part::Line(kinds) => {
-                    let kinds =
-                        kinds.iter().map(|items| self.parts(&[Part::Line(vec![items.clone()])]));
-                    kinds.collect::<Vec<_>>().join(" or ")
+        let mut lines = vec![];
+        for part in parts {
+            match part {
+                Part::Line(kinds) if kinds.len() == 1 => {
+                    let (line, conditions) = self.line(&kinds[0], rows);
+                    lines.push(line);
+                    lines.extend(conditions);
                 }
-                Part::Repeat(repeat) => self.repeat(repeat),
-            })
-            .collect();
+                Part::Line(kinds) => {
+                    let kinds: Vec<_> = kinds.iter().map(|items| self.bare_line(items)).collect();
+                    lines.push(kinds.join(" or "));
+                }
+                Part::Repeat(repeat) => lines.push(self.repeat(repeat)),
+            }
+        }
         self.known.truncate(outer);
         lines.join("; ")
     }
 
-    fn line(&mut self, items: &[Item]) -> String {
-        if items.is_empty() {
-            return words::quoted("");
-        }
-        items.iter().map(|&item| self.item(item)).collect::<Vec<_>>().join(" ")
+    /// A line, and the conditions on its items.
+    fn line(&mut self, items: &[Item], rows: Option<&Repeat>) -> (String, Vec<String>) {
+        let mut conditions = vec![];
+        let texts: Vec<_> = items.iter().map(|&it| self.item(it, rows, &mut conditions)).collect();
+        (if items.is_empty() { words::quoted("") } else { texts.join(" ") }, conditions)
+    }
+
+    /// A line in a place where no condition can follow it.
+    fn bare_line(&mut self, items: &[Item]) -> String {
+        let outer = self.known.len();
+        let (line, _) = self.line(items, None);
+        self.known.truncate(outer);
+        line
     }
 
     fn repeat(&mut self, repeat: &Repeat) -> String {
-        let rows = self.record.rows(repeat.slot);
-        let count = self.count(repeat.count, rows.iter().map(|rows| rows.rounds));
+        let all = self.record.rows(repeat.slot);
+        let count = self.count(repeat.count, all.iter().map(|rows| rows.rounds));
         let outer = self.rounds;
         let most = repeat.count.value(|slot| Some(self.known(slot)?.range.1));
-        let most = most.or(rows.iter().map(|rows| rows.rounds).max()).unwrap_or(1);
+        let most = most.or(all.iter().map(|rows| rows.rounds).max()).unwrap_or(1);
         self.rounds = outer.saturating_mul(most as i64);
         let text = self.edges(repeat, &count).unwrap_or_else(|| {
-            let plain = count.bytes().all(|byte| byte.is_ascii_alphanumeric());
-            let count = if plain { count } else { format!("({count})") };
-            format!("{count}*({}){}", self.parts(&repeat.body), self.row_order(repeat))
+            let row = repeat.row();
+            let body = self.parts(&repeat.body, row.and(Some(repeat)));
+            let is_tuple = row.is_some_and(|row| row.len() > 1) && !body.contains(" distinct");
+            let distinct = if is_tuple && order::rows_differ(all) { " distinct" } else { "" };
+            match count.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+                true => format!("{count}*({body}){distinct}"),
+                false => format!("({count})*({body}){distinct}"),
+            }
         });
         self.rounds = outer;
         match repeat.terminator {
@@ -93,70 +115,42 @@ impl Writer<'_> {
         }
     }
 
-    fn row_order(&self, repeat: &Repeat) -> String {
-        let [Part::Line(kinds)] = &repeat.body[..] else { return String::new() };
-        if knob("ROWS", 0) == 0
-            || kinds.len() > 1
-            || !kinds[0].iter().all(|item| matches!(item, Item::One(_)))
-        {
-            return String::new();
-        }
-        let numbers = |rows: &Rows| -> Option<Vec<Vec<i64>>> {
-            rows.lines
-                .iter()
-                .map(|line| line.tokens.iter().map(|token| token.number).collect())
-                .collect()
-        };
-        let lists: Option<Vec<_>> = self.record.rows(repeat.slot).iter().map(numbers).collect();
-        lists.map(|lists| order::qualifiers(&lists)).unwrap_or_default()
-    }
-
     /// The repetition as a tree or a graph, if it was one in every example.
     fn edges(&mut self, repeat: &Repeat, count: &str) -> Option<String> {
-        let [Part::Line(kinds)] = &repeat.body[..] else { return None };
-        let [items] = &kinds[..] else { return None };
-        let [Item::One(_), Item::One(_), rest @ ..] = &items[..] else { return None };
+        let [_, _, rest @ ..] = repeat.row()? else { return None };
         let all = self.record.rows(repeat.slot);
-        let number = |slot, rows: &Rows| self.record.number_at(slot, rows.time);
-        let head = self.known.iter().rev().take(8).rev().find_map(|vertices| {
-            let held = order::graphs(all, |rows| number(vertices.slot, rows))?;
-            let n = &vertices.name;
-            let one_less =
-                repeat.count == Count::Scaled { slot: vertices.slot, times: 1, plus: -1 };
-            if one_less && held.connected {
-                return Some(format!("tree({n})"));
+        let (vertices, head) = numbers::recent(&self.known).iter().find_map(|known| {
+            let Measure::Number(slot) = known.measure else { return None };
+            let held = order::graphs(all, |rows| self.record.value_at(known.measure, rows.time))?;
+            let n = &known.name;
+            if repeat.count == (Count::Scaled { slot, times: 1, plus: -1 }) && held.connected {
+                return Some((slot, format!("tree({n})")));
             }
             // Pairs in order may as well be intervals, which a graph would turn round.
-            let intervals = held.ascending && !(held.simple && held.connected);
-            if held.loops
-                || intervals
-                || repeat.count == Count::Open
-                || !(held.simple || held.connected)
-            {
-                return None;
-            }
+            let is_intervals = held.ascending && !(held.simple && held.connected);
+            let is_graph = held.reaches_last && !held.loops && (held.simple || held.connected);
             let connected = if held.connected { " connected" } else { "" };
             let simple = if held.simple { " simple" } else { "" };
-            Some(format!("graph({n},{count}){connected}{simple}"))
+            (is_graph && !is_intervals && repeat.count != Count::of(slot))
+                .then(|| (slot, format!("graph({n},{count}){connected}{simple}")))
         })?;
-        if rest.is_empty() {
-            return Some(head);
-        }
-        Some(format!("{head} {}", self.parts(&[Part::Line(vec![rest.to_vec()])])))
+        self.counts.push(vertices);
+        Some(if rest.is_empty() { head } else { format!("{head} {}", self.bare_line(rest)) })
     }
 
     fn known(&self, slot: Slot) -> Option<&Known> {
-        self.known.iter().find(|known| known.slot == slot)
+        self.known.iter().find(|known| known.measure == Measure::Number(slot))
     }
 
     fn count(&self, count: Count, seen: impl Iterator<Item = usize>) -> String {
         let name = |slot| self.known(slot).map_or("", |known| &known.name);
         match count {
             Count::Fixed(count) => count.to_string(),
-            Count::Scaled { slot, times: 1, plus: offset } => plus(name(slot), offset.into()),
+            Count::Scaled { slot, times: 1, plus: offset } => plus(name(slot), offset),
             Count::Scaled { slot, times, plus: offset } => {
-                plus(&format!("{times}*{}", name(slot)), offset.into())
+                plus(&format!("{times}*{}", name(slot)), offset)
             }
+            Count::Power { slot, plus: offset } => plus(&format!("2^{}", name(slot)), offset),
             Count::Sum(a, b) => format!("{}+{}", name(a), name(b)),
             Count::Product(a, b) => format!("{}*{}", name(a), name(b)),
             Count::Open => {
@@ -166,7 +160,7 @@ impl Writer<'_> {
         }
     }
 
-    fn item(&mut self, item: Item) -> String {
+    fn item(&mut self, item: Item, rows: Option<&Repeat>, conditions: &mut Vec<String>) -> String {
         let (slot, count) = match item {
             Item::Tag(tag) => return words::quoted(tag),
             Item::One(slot) | Item::Text(slot) => (slot, None),
@@ -174,79 +168,100 @@ impl Writer<'_> {
         };
         let record = self.record;
         let matches = record.matches(slot);
+        let lists: Vec<Vec<Token>> = match (count, rows) {
+            (Some(_), _) => matches.iter().map(|found| found.tokens.to_vec()).collect(),
+            (None, Some(repeat)) => record.columns(slot, repeat.slot),
+            (None, None) => vec![],
+        };
         let index = count.map_or_else(String::new, |count| {
-            format!("[{}]", self.count(count, matches.iter().map(|found| found.tokens.len())))
+            format!("[{}]", self.count(count, lists.iter().map(Vec::len)))
         });
-        let texts = || record.tokens(slot).map(|token| token.text);
-        let is_count = self.counts.contains(&slot);
+        let is_alone =
+            count.is_some() || rows.and_then(Repeat::row).is_some_and(|row| row.len() == 1);
+        let order = order::qualifiers(&lists, is_alone);
         let values: Option<Vec<i64>> = record.tokens(slot).map(|token| token.number).collect();
         // Digits are a word when a number gives their length, and that is more than chance.
         let may_be_word = values.as_ref().is_none_or(|values| {
             let long = values.iter().filter(|&&value| value >= 100).count();
-            !is_count
-                && count.is_none()
-                && (long >= 2 || values.iter().any(|&value| value >= 10_000))
+            let is_long = long >= 2 || values.iter().any(|&value| value >= 10_000);
+            is_long && count.is_none() && !self.counts.contains(&slot)
         });
-        let length = if may_be_word { words::length(record, slot, &self.known) } else { None };
-        if let (Some(values), None) = (values, &length) {
-            let place = Place { slot, is_count, is_array: count.is_some(), known: &self.known };
-            let integers = numbers::integers(record, &place, &values);
-            if count.is_some() {
-                let numbers =
-                    matches.iter().map(|found| found.tokens.iter().map(|t| t.number).collect());
-                let order = order::qualifiers(&numbers.collect::<Vec<Vec<_>>>());
-                return format!("{}{index}={}{order}", self.name("abcdefg"), integers.text);
-            }
-            let name = self.name(match () {
-                () if self.tests.contains(&slot) => "tq",
-                () if is_count => "nmqk",
-                () if integers.follows || self.rounds > 1 => "xyzuvwabcd",
-                () if self.known.iter().any(|known| known.is_count) => "kxyzuvw",
-                () => "abcdefg",
-            });
-            if is_count {
-                self.limit_sum(slot, &name, integers.range.1);
-            }
-            self.known.push(Known { slot, name: name.clone(), range: integers.range, is_count });
-            return format!("{name}={}", integers.text);
+        if values.is_none() && count.is_none() {
+            self.landmark = self.landmark.or_else(|| words::landmark(&lists));
         }
-        if let Some(range) = numbers::decimals(texts()).filter(|_| length.is_none()) {
+        let texts = || record.tokens(slot).map(|token| token.text);
+        if may_be_word && let Some((known, length)) = words::length(record, slot, &self.known) {
+            self.counts.push(known.measure.slot());
+            let words = words::of_length(&Vec::from_iter(texts()), &length);
+            return format!("{}{index}={words}", self.name("swcr"));
+        }
+        if let Some(values) = values {
+            let list_count = count.or(rows.map(|repeat| repeat.count));
+            if matches!(list_count, Some(Count::Scaled { times: 1, plus: -1, .. }))
+                && order::are_parents(&lists)
+            {
+                return format!("{}{index}=1..i", self.name("p"));
+            }
+            let (name, values) = self.integers(slot, &values, count.is_some(), conditions);
+            return format!("{name}{index}={values}{order}");
+        }
+        if let Some(range) = numbers::decimals(texts()) {
             return format!("{}{index}={range}", self.name("xyzp"));
         }
         let texts: Vec<_> = texts().collect();
-        if count.is_none()
-            && length.is_none()
-            && texts.len() > 1
-            && texts.iter().all(|text| *text == texts[0])
-        {
+        if count.is_none() && texts.len() > 1 && texts.iter().all(|text| *text == texts[0]) {
             return words::quoted(texts[0]);
         }
-        self.lengths.extend(length.as_ref().map(|(length, _)| (slot, *length)));
-        format!(
-            "{}{index}={}",
-            self.name("swcr"),
-            words::words(&texts, length.map(|(_, text)| text))
-        )
-    }
-
-    fn limit_sum(&mut self, slot: Slot, name: &str, most: i64) {
-        if self.rounds > 1 && self.rounds.saturating_mul(most) > LARGE {
-            let examples = self.record.matches(slot).chunk_by(|a, b| a.example == b.example);
-            let sums = examples.map(|matches| {
-                matches
-                    .iter()
-                    .filter_map(|found| found.tokens[0].number)
-                    .fold(0, i64::saturating_add)
-            });
-            let limit = ceiling(sums.fold(most, i64::max));
-            self.conditions.push(format!("sum({name})<={}", short(limit)));
+        let (name, (words, lengths)) = (self.name("swcr"), words::words(&texts, self.purpose));
+        if let (Some(range), None) = (lengths, count) {
+            let most_seen = texts.iter().map(|text| text.len() as i64).max().unwrap_or(1);
+            let (measure, name) = (Measure::Length(slot), format!("len({name})"));
+            self.known.push(Known { measure, name, range, most_seen, is_count: true });
         }
+        format!("{name}{index}={words}{order}")
     }
 
-    /// The first of these letters that is free, or else the first with a number after it.
+    /// The name of an item of integers, and its values.
+    fn integers(
+        &mut self,
+        slot: Slot,
+        values: &[i64],
+        is_array: bool,
+        conditions: &mut Vec<String>,
+    ) -> (String, String) {
+        let is_count = self.counts.contains(&slot);
+        let name = self.name(match () {
+            () if is_array => "abcdefg",
+            () if self.tests.contains(&slot) => "tq",
+            () if is_count => "nmqk",
+            () if self.rounds > 1 => "xyzuvwabcd",
+            () if self.counts.is_empty() => "abcdefg",
+            () => "kxyzuvw",
+        });
+        let (record, purpose, known) = (self.record, self.purpose, &self.known[..]);
+        let integers = Integers { record, purpose, slot, values, is_count, is_array, known };
+        let ((text, range), (_, most_seen)) = (integers.describe(), integers.seen());
+        conditions.extend(integers.conditions(&name));
+        if is_count && self.rounds > 1 && self.rounds.saturating_mul(range.1) > LARGE {
+            let examples = record.matches(slot).chunk_by(|a, b| a.example == b.example);
+            let sums = examples.map(|matches| {
+                matches.iter().filter_map(|it| it.tokens[0].number).fold(0, i64::saturating_add)
+            });
+            self.sums
+                .push(format!("sum({name})<={}", short(ceiling(sums.fold(range.1, i64::max)))));
+        }
+        if !is_array {
+            let measure = Measure::Number(slot);
+            self.known.push(Known { measure, name: name.clone(), range, most_seen, is_count });
+        }
+        (name, text)
+    }
+
+    /// The first of these letters that is free, or else another, or else one with a number.
     fn name(&mut self, letters: &str) -> String {
         let numbered = (2..).map(|number| format!("{}{number}", &letters[..1]));
-        let mut names = letters.chars().map(String::from).chain(numbered);
+        let mut names =
+            letters.chars().chain("abcdefghjpruvwxyz".chars()).map(String::from).chain(numbered);
         let name = names.find(|name| !self.names.contains(name)).unwrap_or_default();
         self.names.push(name.clone());
         name
