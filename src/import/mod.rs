@@ -29,7 +29,8 @@ use folder::Folder;
 use plan::Plan;
 
 /// Files that only a package has, and that a folder of plain cases would lose.
-const PACKAGE_FILES: [&str; 4] = ["problem.xml", "config.yaml", "config.yml", "data/secret"];
+const PACKAGE_FILES: [&str; 5] =
+    ["problem.xml", "config.yaml", "config.yml", "data/sample", "data/secret"];
 const CHECKER_NAMES: [&str; 4] = ["chk", "checker", "spj", "interactor"];
 
 type Reader = fn(&Folder<'_>, &Languages) -> Result<Plan>;

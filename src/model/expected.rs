@@ -32,11 +32,6 @@ pub enum ExpectedScore {
     Between(f64, f64),
 }
 
-#[allow(non_snake_case)]
-pub fn Expected(expected: Expected) -> Expected {
-    expected
-}
-
 impl Default for Expected {
     fn default() -> Self {
         Self::any_of(vec![Verdict::AC])

@@ -134,6 +134,8 @@ fn helper(
     options: build::Options<'_>,
 ) -> Result<Helper> {
     let name = format!("{role} {}", files::shown(path.as_ref()));
+    // Of all helpers, only a reference may be someone else's solution.
+    let options = build::Options { scripts: role != "reference", ..options };
     let build = harness.build(&spec.locate(path), options, &harness.pool.cancel)?;
     let program = build
         .program

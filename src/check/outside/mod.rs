@@ -6,7 +6,6 @@ use std::{
     fs::{self, File},
     io::{self, Read, Seek},
     path::Path,
-    time::Duration,
 };
 
 use anyhow::{Context, Result};
@@ -17,7 +16,7 @@ use super::{
     text,
 };
 use crate::{
-    exec::{self, Bounds, Exit, Invocation, Launcher, Usage},
+    exec::{self, Exit, Invocation, Launcher, Usage},
     files::{self, Content},
     model::{Finding, Fingerprint, Verdict, words},
     pool::Worker,
@@ -73,7 +72,7 @@ struct Call<'a> {
 
 impl Referee {
     /// What a testlib program reads, or as an interactor writes, as the solution's output.
-    pub const OUTPUT_FILE: &str = "output";
+    const OUTPUT_FILE: &str = "output";
 
     pub fn fingerprint(&self) -> Fingerprint {
         let call = (self.convention, &self.flags, self.scale, self.is_followed_by_default);
@@ -129,16 +128,6 @@ impl Referee {
                 && !is_option(place.saturating_sub(1))
         };
         (0..call.flags.len()).filter(is_free).map(|place| &call.flags[place]).collect()
-    }
-
-    /// An interactor spends most of its time waiting for the solution.
-    pub fn bounds_beside(&self, solution: &Bounds) -> Bounds {
-        let bounds = self.helper.bounds();
-        Bounds { idle: solution.idle + solution.cpu + Duration::from_secs(2), ..bounds }
-    }
-
-    pub fn finding(&self, usage: &Usage, stderr: &File, scratch: &Path) -> Result<Finding> {
-        self.ruling(&Input::new(Vec::new()), usage, stderr, scratch)
     }
 
     /// The verdict of an interactor that has ended.

@@ -28,6 +28,7 @@ use settings::{Package, Tree};
 /// What the format calls the typical default.
 const USUAL_MEMORY_MIB: f64 = 2048.0;
 const USUAL_VALIDATION_SECONDS: f64 = 60.0;
+const USUAL_TIME_MULTIPLIER: f64 = 5.0;
 const KNOWN_VERSIONS: [&str; 3] = ["legacy", "2023-07", "2025-09"];
 const OUTPUT_VALIDATORS: [&str; 2] = ["output_validator", "output_validators"];
 const INPUT_VALIDATORS: [&str; 2] = ["input_validators", "input_format_validators"];
@@ -117,6 +118,12 @@ impl Reader<'_> {
             .or(self.folder.text(".timelimit")?.and_then(number))
             .or(self.folder.text(DOMJUDGE_FILE)?.as_deref().and_then(settings::ini_time_limit));
         plan.set_limits(seconds, limits.memory.or(Some(USUAL_MEMORY_MIB)));
+        if seconds.is_none() && package.is_legacy() {
+            let factor = limits.time_multiplier.unwrap_or(USUAL_TIME_MULTIPLIER);
+            plan.assumptions.push(format!(
+                "Kattis would allow about {factor} times the time of the slowest accepted solution."
+            ));
+        }
         plan.settings.output_limit = limits.output.and_then(size_text);
         plan.settings.helper_time_limit = limits.validation_time.and_then(time_text);
         plan.settings.helper_memory_limit = limits.validation_memory.and_then(size_text);

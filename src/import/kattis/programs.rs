@@ -57,6 +57,11 @@ impl Reader<'_> {
         let Some(name) = name.filter(|name| check_name(name).is_ok()) else {
             return Ok(Err("not a usable name"));
         };
+        if has_script && members.contains(&path.join("build")) {
+            self.plan.assumptions.push(format!(
+                "{name}/build will run with your rights when you first judge; read it before that."
+            ));
+        }
         for file in &members {
             let text = self.program_text(file)?;
             self.plan.programs.insert(placed(file), text.into());

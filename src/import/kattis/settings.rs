@@ -36,6 +36,7 @@ pub struct Package {
 pub struct Limits {
     /// Times are in seconds.
     pub time_limit: Option<f64>,
+    pub time_multiplier: Option<f64>,
     /// Sizes are in MiB.
     pub memory: Option<f64>,
     pub output: Option<f64>,

@@ -1,5 +1,7 @@
 //! Reads Hydro's test data with its `config.yaml`, alone or in an exported problem.
 
+mod subtasks;
+
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
@@ -17,18 +19,18 @@ use super::{
 };
 use crate::{
     build::Languages,
-    model::{Group, Scoring},
+    model::Scoring,
     workspace::{
         CONFIG_FILE, Case, Comparison, Tolerance,
         config::{Convention, PointScale},
     },
 };
+use subtasks::{Subtask, Test};
 
 const CONFIG_FILES: [&str; 4] =
     ["config.yaml", "config.yml", "testdata/config.yaml", "testdata/config.yml"];
 const USUAL_TIME_MS: f64 = 1000.0;
 const USUAL_MEMORY_MIB: f64 = 256.0;
-const FULL_SCORE: f64 = 100.0;
 const HEADERS: [&str; 3] = ["h", "hpp", "hh"];
 /// The starts of Hydro's names for languages, the longer ones first.
 const LANGUAGES: [(&str, &str); 8] = [
@@ -61,32 +63,6 @@ struct Config {
     subtasks: Option<Vec<Subtask>>,
     time_limit_rate: Option<BTreeMap<String, f64>>,
     memory_limit_rate: Option<BTreeMap<String, f64>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Subtask {
-    id: Option<u64>,
-    #[serde(rename = "type")]
-    scoring: Option<Scoring>,
-    score: Option<f64>,
-    #[serde(rename = "if")]
-    needs: Option<Vec<String>>,
-    time: Option<String>,
-    memory: Option<String>,
-    cases: Vec<Test>,
-}
-
-#[derive(Default, Deserialize)]
-struct Test {
-    input: Option<String>,
-    output: Option<String>,
-    score: Option<f64>,
-    time: Option<String>,
-    memory: Option<String>,
-    /// Its name among the plan's cases.
-    #[serde(skip)]
-    name: String,
 }
 
 /// The `problem.yaml` of an exported problem.
@@ -127,7 +103,7 @@ pub fn read(folder: &Folder<'_>, languages: &Languages) -> Result<Plan> {
     reader.programs()?;
     let subtasks = reader.subtasks()?;
     reader.limits(&subtasks)?;
-    reader.plan.set_groups(groups(subtasks));
+    reader.plan.set_groups(subtasks::groups(subtasks));
     if let Some(name) = reader.config.filename.as_ref().filter(|name| !name.is_empty()) {
         reader.plan.set_files(Some(&format!("{name}.in")), Some(&format!("{name}.out")))?;
     }
@@ -230,7 +206,7 @@ impl Reader<'_> {
                 !self.plan.cases.is_empty(),
                 "config.yaml lists no cases, and none is beside it"
             );
-            return Ok(subtasks_by_name(&self.plan.cases, subtasks));
+            return Ok(subtasks::by_name(&self.plan.cases, subtasks));
         }
         let mut cases: IndexMap<String, (_, Case)> = IndexMap::new();
         for test in subtasks.iter_mut().flat_map(|subtask| &mut subtask.cases) {
@@ -343,70 +319,4 @@ fn amount(text: &str, units: &[(&str, f64)]) -> Option<f64> {
     let text = text.strip_suffix('b').unwrap_or(&text);
     let mut units = units.iter().chain(&[("", 1.0)]);
     units.find_map(|(unit, size)| Some(text.strip_suffix(unit)?.parse::<f64>().ok()? * size))
-}
-
-/// Where no cases are listed, `a2-5` is in subtask 2, which is all or nothing, and other names
-/// that end or start with a number share subtask 1.
-fn subtasks_by_name(cases: &[Case], listed: Vec<Subtask>) -> Vec<Subtask> {
-    let mut subtasks: BTreeMap<u64, Subtask> =
-        listed.into_iter().filter_map(|subtask| Some((subtask.id?, subtask))).collect();
-    let is_digit = |c: char| c.is_ascii_digit();
-    for case in cases.iter().filter(|case| case.name.contains(is_digit)) {
-        let rest = case.name.trim_end_matches(is_digit);
-        let before =
-            rest.strip_suffix(['-', '_']).filter(|_| rest != case.name).unwrap_or_default();
-        let number = before[before.trim_end_matches(is_digit).len()..].parse().ok();
-        let id = number.unwrap_or(1);
-        let scoring = Some(if number.is_some() { Scoring::Min } else { Scoring::Sum });
-        let subtask =
-            subtasks.entry(id).or_insert(Subtask { id: Some(id), scoring, ..Default::default() });
-        subtask.cases.push(Test { name: case.name.clone(), ..Test::default() });
-    }
-    subtasks.into_values().collect()
-}
-
-/// Scores that are missing or 0 share what is left of the total in whole points, and the last
-/// ones get the odd points.
-fn filled(total: f64, scores: impl Iterator<Item = Option<f64>>) -> Vec<f64> {
-    let mut scores: Vec<f64> = scores.map(Option::unwrap_or_default).collect();
-    let mut left = (total - scores.iter().sum::<f64>()).max(0.0);
-    let mut open = scores.iter().filter(|&&score| score == 0.0).count() as f64;
-    for score in scores.iter_mut().filter(|score| **score == 0.0) {
-        *score = (left / open).floor();
-        (left, open) = (left - *score, open - 1.0);
-    }
-    scores
-}
-
-fn groups(mut subtasks: Vec<Subtask>) -> Vec<Group> {
-    if subtasks.iter().all(|subtask| subtask.id.is_some()) {
-        subtasks.sort_by_key(|subtask| subtask.id);
-    }
-    let scores = filled(FULL_SCORE, subtasks.iter().map(|subtask| subtask.score));
-    let names: Vec<String> = subtasks
-        .iter()
-        .zip(1..)
-        .map(|(task, number)| task.id.unwrap_or(number).to_string())
-        .collect();
-    let group = |((subtask, score), name): ((Subtask, f64), &String)| {
-        let scoring = subtask.scoring.unwrap_or_default();
-        let stated = subtask.cases.iter().map(|test| test.score);
-        let own = stated.clone().map(|own| own.filter(|&own| own != 0.0).unwrap_or(score));
-        let weights = if scoring == Scoring::Sum { filled(score, stated) } else { Vec::new() };
-        let mut needs = subtask.needs.unwrap_or_default();
-        needs.retain(|need| names.contains(need));
-        Group {
-            name: name.clone(),
-            points: match scoring {
-                Scoring::Min => own.fold(score, f64::min),
-                Scoring::Max => own.fold(0.0, f64::max),
-                Scoring::Sum => weights.iter().sum(),
-            },
-            cases: subtask.cases.into_iter().map(|test| test.name).collect(),
-            score: scoring,
-            needs,
-            weights,
-        }
-    };
-    subtasks.into_iter().zip(scores).zip(&names).map(group).collect()
 }
