@@ -1,8 +1,6 @@
 //! What the outputs on a generated input are checked against: the reference while it is quick
 //! enough, and otherwise the output of one of the solutions.
 
-use std::time::Instant;
-
 use anyhow::Result;
 
 use super::{scaling::Point, sweep::is_affordable};
@@ -10,7 +8,7 @@ use crate::{
     check::Input,
     exec,
     files::Content,
-    model::{Bench, milliseconds},
+    model::Bench,
     pool::Worker,
     problem::{Fed, Problem, Reference, Solution},
 };
@@ -29,7 +27,7 @@ pub struct Answers<'a> {
     problem: &'a Problem,
     reference: Option<Reference>,
     share_ms: f64,
-    /// What the reference has taken, by size.
+    /// The reference's CPU time, by size.
     costs: Vec<Point>,
     /// Why the reference gave no answer, once it has failed to.
     failure: Option<String>,
@@ -64,7 +62,7 @@ impl<'a> Answers<'a> {
     }
 
     fn ask_reference(&mut self, input: &Input, worker: &mut Worker) -> Result<Option<Content>> {
-        let (size, begun) = (input.size.unwrap_or(0) as f64, Instant::now());
+        let size = input.size.unwrap_or(0) as f64;
         let Some(reference) = &self.reference else { return Ok(None) };
         if self.failure.is_some() || !is_affordable(&self.costs, size, self.share_ms) {
             return Ok(None);
@@ -72,9 +70,16 @@ impl<'a> Answers<'a> {
         // Its first run may be slow only because it starts slowly.
         let time_ms =
             if self.costs.is_empty() { f64::INFINITY } else { self.share_ms + self.costs[0].1 };
-        let outcome = reference.try_answer(input, time_ms, worker)?;
-        self.costs.push((size, milliseconds(begun.elapsed())));
-        Ok(outcome.map(|(answer, _)| answer).map_err(|why| self.failure = Some(why.message)).ok())
+        Ok(match reference.try_answer(input, time_ms, worker)? {
+            Ok((answer, cpu_ms)) => {
+                self.costs.push((size, cpu_ms));
+                Some(answer)
+            }
+            Err(unanswered) => {
+                self.failure = Some(unanswered.message);
+                None
+            }
+        })
     }
 
     /// The first solution that ends cleanly gives the answer, if another is left to compare with it.
@@ -114,7 +119,7 @@ impl<'a> Answers<'a> {
                 Basis::Checker => return None,
                 Basis::Reference => format!("checked against {}", reference?),
                 Basis::Peer(_) => "only compared with each other".into(),
-                Basis::Unchecked => "not checked".into(),
+                Basis::Unchecked => return Some("not checked".into()),
             };
             Some(
                 how + &size

@@ -114,12 +114,16 @@ fn comparison(
             info.map(|info| info.program_hash.clone()).unwrap_or_default()
         };
         let same_program = program(best).matches(&program(next));
-        let (ratio_low, ratio_high) = (next.low_ms / best.high_ms, next.high_ms / best.low_ms);
+        let (ratio, has_intervals) = (next.median_ms / best.median_ms, best.runs.min(next.runs) > 1);
+        let (ratio_low, ratio_high) = match has_intervals {
+            true => (next.low_ms / best.high_ms, next.high_ms / best.low_ms),
+            false => (ratio, ratio),
+        };
         Comparison {
-            ratio: next.median_ms / best.median_ms,
+            ratio,
             ratio_low,
             ratio_high,
-            significant: best.runs.min(next.runs) > 1
+            significant: has_intervals
                 && ratio_low > LEAST_WINNING_RATIO
                 && !same_program,
             same_program,

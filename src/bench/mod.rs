@@ -81,7 +81,11 @@ pub fn bench(harness: &Harness<'_>, spec: Spec, request: &Request) -> Result<Rec
 }
 
 fn stored_cases(harness: &Harness<'_>, problem: &Problem, globs: &[String]) -> Result<Vec<Case>> {
-    let cases = cases_to_judge(&problem.spec, &CaseFilter::new(globs)?)?.cases;
+    let filter = CaseFilter::new(globs)?;
+    if problem.spec.loose.is_some() && globs.is_empty() && problem.spec.cases(&filter)?.cases.is_empty() {
+        bail!("there are no cases to time; say what the inputs are, as in --input 'n=1..1e5; a[n]=1..1e9'");
+    }
+    let cases = cases_to_judge(&problem.spec, &filter)?.cases;
     if cases.is_empty() {
         bail!("no case matches --case {}", globs.join(", "));
     }
@@ -149,7 +153,8 @@ impl Session<'_> {
                 let costs = self.timer.costs(solution);
                 sweep.is_chosen || sweep::is_affordable(&costs, size as f64, self.share_ms)
             });
-            if solutions.is_empty() {
+            let is_late = !sweep.is_chosen && !is_first && Instant::now() > self.deadline;
+            if solutions.is_empty() || is_late {
                 break;
             }
             let name = self.bench.size(size as usize);

@@ -10,6 +10,8 @@ const CLEAR_GROWTH: f64 = 1.3;
 const FITTED_POINTS: usize = 3;
 /// A greater power is more likely no power at all.
 const GREATEST_POWER: f64 = 4.5;
+/// A plot that went further past the measured sizes would leave little room for them.
+const DRAWN_REACH: f64 = 100.0;
 const PROJECTED_POINTS: i32 = 16;
 
 /// A size and a time in milliseconds.
@@ -115,12 +117,12 @@ impl<'a> Curve<'a> {
         (!projected || is_sound).then_some(Largest { size, cpu_ms, projected })
     }
 
-    /// Up to the largest size, or without one, to the time limit.
+    /// Up to the largest size, or without one, towards the time limit.
     fn projection(&self, limit_ms: f64) -> Vec<(u64, f64)> {
         let (measured, horizon) = (self.last().0, self.axis.horizon);
         let end = match self.axis.largest {
             Some(size) if self.power <= Some(GREATEST_POWER) => size as f64,
-            _ => first_size(measured, horizon, |size| self.time_at(size) > limit_ms),
+            _ => first_size(measured, horizon.min(measured * DRAWN_REACH), |size| self.time_at(size) > limit_ms),
         };
         if self.power.is_none() || end <= measured {
             return Vec::new();

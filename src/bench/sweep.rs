@@ -18,6 +18,8 @@ const SMALL_SIZE: u64 = 64;
 const SMALL_STEPS: u64 = 12;
 /// A run is left out if it would take more than this part of a solution's share of the time.
 const DEAREST_RUN: f64 = 0.25;
+/// Below this part, a rise in the time is too likely to be noise to end a sweep.
+const NEGLIGIBLE_RUN: f64 = 0.01;
 
 pub struct Sweep {
     pub range: Sizes,
@@ -88,9 +90,12 @@ fn sizes_between(least: u64, most: u64) -> Vec<u64> {
     sizes
 }
 
-/// `costs` holds what one solution's runs at the smaller sizes took from its `share_ms`.
+/// `costs` holds one program's times at the smaller sizes, and `share_ms` is its part of the budget.
 pub fn is_affordable(costs: &[Point], size: f64, share_ms: f64) -> bool {
     let [(_, first_ms), .., (last_size, last_ms)] = *costs else { return true };
+    if last_ms < share_ms * NEGLIGIBLE_RUN {
+        return true;
+    }
     // Mere set-up time is no reason to stop: the growth is still unknown.
     if last_ms <= first_ms * 1.5 {
         return costs.iter().map(|(_, cost_ms)| cost_ms).sum::<f64>() + last_ms <= share_ms * 2.0;

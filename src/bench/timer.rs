@@ -89,13 +89,14 @@ impl<'a> Timer<'a> {
         running.map(|(solution, _)| solution).collect()
     }
 
-    /// What a run of the solution has cost at each size of the sweep.
+    /// The CPU time of the solution's first run at each size of the sweep. A busy machine
+    /// disturbs that far less than the wall time.
     pub fn costs(&self, solution: usize) -> Vec<Point> {
         let swept =
             self.workloads.iter().zip(&self.series).filter(|(workload, _)| workload.case.is_none());
         let cost = |(workload, all): (&Workload, &Vec<Series>)| {
             let series = all.iter().find(|series| series.solution == solution)?;
-            Some((workload.size? as f64, series.cost_ms))
+            Some((workload.size? as f64, series.samples[0].cpu_ms))
         };
         swept.filter_map(cost).collect()
     }
