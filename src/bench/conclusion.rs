@@ -114,7 +114,8 @@ fn comparison(
             info.map(|info| info.program_hash.clone()).unwrap_or_default()
         };
         let same_program = program(best).matches(&program(next));
-        let (ratio, has_intervals) = (next.median_ms / best.median_ms, best.runs.min(next.runs) > 1);
+        let (ratio, has_intervals) =
+            (next.median_ms / best.median_ms, best.runs.min(next.runs) > 1);
         let (ratio_low, ratio_high) = match has_intervals {
             true => (next.low_ms / best.high_ms, next.high_ms / best.low_ms),
             false => (ratio, ratio),
@@ -123,9 +124,7 @@ fn comparison(
             ratio,
             ratio_low,
             ratio_high,
-            significant: has_intervals
-                && ratio_low > LEAST_WINNING_RATIO
-                && !same_program,
+            significant: has_intervals && ratio_low > LEAST_WINNING_RATIO && !same_program,
             same_program,
             ..Comparison::default()
         }

@@ -82,8 +82,13 @@ pub fn bench(harness: &Harness<'_>, spec: Spec, request: &Request) -> Result<Rec
 
 fn stored_cases(harness: &Harness<'_>, problem: &Problem, globs: &[String]) -> Result<Vec<Case>> {
     let filter = CaseFilter::new(globs)?;
-    if problem.spec.loose.is_some() && globs.is_empty() && problem.spec.cases(&filter)?.cases.is_empty() {
-        bail!("there are no cases to time; say what the inputs are, as in --input 'n=1..1e5; a[n]=1..1e9'");
+    if problem.spec.loose.is_some()
+        && globs.is_empty()
+        && problem.spec.cases(&filter)?.cases.is_empty()
+    {
+        bail!(
+            "there are no cases to time; say what the inputs are, as in --input 'n=1..1e5; a[n]=1..1e9'"
+        );
     }
     let cases = cases_to_judge(&problem.spec, &filter)?.cases;
     if cases.is_empty() {

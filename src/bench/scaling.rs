@@ -122,7 +122,9 @@ impl<'a> Curve<'a> {
         let (measured, horizon) = (self.last().0, self.axis.horizon);
         let end = match self.axis.largest {
             Some(size) if self.power <= Some(GREATEST_POWER) => size as f64,
-            _ => first_size(measured, horizon.min(measured * DRAWN_REACH), |size| self.time_at(size) > limit_ms),
+            _ => first_size(measured, horizon.min(measured * DRAWN_REACH), |size| {
+                self.time_at(size) > limit_ms
+            }),
         };
         if self.power.is_none() || end <= measured {
             return Vec::new();

@@ -56,8 +56,8 @@ fn a_sweep_finds_the_crossing_and_stops_at_the_limit() {
                 .replace("while (scanf", &format!("burn({setup}); while (scanf"))
                 .replace("puts(", &format!("burn({each}); puts("))
     };
-    folder.write("search.c", with(0, 2)).write("table.c", with(60, 0));
-    let ran = folder.judge("bench hdu1430 search.c table.c --queries 1,10,100,1000,2000 --time-limit 500ms --time 8s --json -");
+    folder.write("search.c", with(0, 1)).write("table.c", with(30, 0));
+    let ran = folder.judge("bench hdu1430 search.c table.c --queries 1,10,100,1000,2000 --time-limit 250ms --time 8s --json -");
     let record = ran
         .exits(0)
         .says("Submit table.c")
