@@ -62,13 +62,17 @@ pub fn from_folder(
     };
     check_id(&id).context("choose an id with --id")?;
     let package = package_reader(&folder);
+    let pairs = || pairs::plan(&folder, &id, &|path| languages.knows(path));
     if bundled::config(&id).is_some() && package.is_none() {
-        return install::add_cases(workspace, &id, pairs::read(&folder)?, cancel);
+        return install::add_cases(workspace, &id, pairs()?, cancel);
     }
     if is_taken(workspace, &id) {
         bail!("there is a problem {id} already; choose another id with --id");
     }
-    let plan = package.unwrap_or(plain_cases)(&folder, languages)?;
+    let plan = match package {
+        Some(read) => read(&folder, languages)?,
+        None => without_checker(pairs()?, &folder, languages)?,
+    };
     install::create(workspace, &id, plan, cancel)
 }
 
@@ -91,8 +95,7 @@ fn package_reader(folder: &Folder<'_>) -> Option<Reader> {
 }
 
 /// Refuses cases that come with a checker, since they would be judged without it.
-fn plain_cases(folder: &Folder<'_>, languages: &Languages) -> Result<Plan> {
-    let plan = pairs::read(folder)?;
+fn without_checker(plan: Plan, folder: &Folder<'_>, languages: &Languages) -> Result<Plan> {
     let inputs =
         plan.cases.iter().filter_map(|case| case.input.path()?.strip_prefix(&folder.root).ok());
     for inner in inputs.flat_map(|input| input.ancestors().skip(1)).collect::<BTreeSet<_>>() {
