@@ -78,14 +78,22 @@ fn the_big_header_is_precompiled_once_and_respects_macros() {
     let folder = with_own_cache();
     let source = |before: &str| {
         format!(
-            "{before}#include <bits/stdc++.h>\n#include <bits/stdc++.h>\nint main(){{ assert(false); std::cout << 3; }}"
+            "{before}#include <bits/stdc++.h>\n#include <bits/stdc++.h>\nint main(){{ assert(std::cout << 1); std::cout << 3; }}"
         )
     };
-    folder.write("a.cpp", source("")).judge("run sum a.cpp").exits(1).says("precompiling");
+    folder
+        .write("a.cpp", source(""))
+        .judge("run sum a.cpp")
+        .exits(1)
+        .says("precompiling")
+        .says("gnu++17");
     let ran = folder.write("a.cpp", source("#define NDEBUG\n")).judge("run sum a.cpp").exits(0);
     assert!(!ran.stderr.contains("precompiling"));
     // With -H the compiler lists what it reads, and marks a precompiled header with `!`.
-    folder.write("languages.yaml", "cpp: {flags: [-H], error_line: '^!'}");
+    folder.write(
+        "languages.yaml",
+        "cpp: {flags: [-H], error_line: '^!', standards: [{name: gnu++17}]}",
+    );
     let result = folder.try_sum("a.cpp", source("") + "error");
     assert_result(&result, "CE", "! /");
     assert_result(&result, "CE", "stdc++.h.gch");
@@ -178,7 +186,7 @@ fn a_program_that_is_repacked_while_others_run_it_stays_whole_and_cached() {
     };
     // Held open, so that no later file gets its number.
     let built = open_program();
-    let commands = ["run sum a.c", "bench sum a.c --runs 3"].repeat(4);
+    let commands = ["run sum a.c", "bench sum a.c --time 100ms"].repeat(4);
     let runs: Vec<_> = commands.iter().map(|it| folder.command(it).spawn().unwrap()).collect();
     for run in runs {
         let ran = Ran::from(run.wait_with_output().unwrap()).exits(0);

@@ -143,8 +143,10 @@ impl Compilation<'_> {
         }
         let staged_name = staged.path.file_name().unwrap_or_default().to_string_lossy();
         // Compilers name the copy by its full path, by a relative one, or by its name alone.
-        let copy = regex(&format!(r"(?m)(\S*/draft-\w+/|^){}", regex_lite::escape(&staged_name)))?;
-        let full = messages.replace(&*staged.path.to_string_lossy(), &staged_name);
-        Ok(copy.replace_all(&full, regex_lite::NoExpand(&self.request.source.name())).into_owned())
+        let [path, name] =
+            [&staged.path.to_string_lossy(), &staged_name].map(|it| regex_lite::escape(it));
+        let copy = regex(&format!(r"(?m){path}|(\S*/draft-\w+/|^){name}"))?;
+        let own_name = self.request.source.name();
+        Ok(copy.replace_all(&messages, regex_lite::NoExpand(&own_name)).into_owned())
     }
 }

@@ -72,6 +72,9 @@ impl Compilation<'_> {
         let values = request.values(draft.folder(), flags, false)?;
         let values = values.with("{source}", &wrapper).with("{program}", &product);
         let worked = request.run(&values, cancel)?.usage.succeeded();
+        // A second `#include` looks for the header itself where the first found its compiled form.
+        let stand_in = format!("#include_next <{}>\n", precompile.header);
+        fs::write(draft.folder().join(&precompile.header), stand_in)?;
         let mut dependencies = draft.dependencies();
         let read = depfile::parse(&fs::read(draft.folder().join("deps")).unwrap_or_default());
         for path in read.iter().filter(|path| !request.cache().holds(path)) {
