@@ -123,10 +123,22 @@ fn slip(line: &str) -> Option<&'static str> {
     let (key, rest) = line.split_at(line.find([':', '：']).unwrap_or(line.len()));
     match rest.as_bytes() {
         _ if key.starts_with('\t') => Some("indent with spaces, not tabs"),
+        _ if rest.contains(": *") && !rest.contains(['"', '\'']) => {
+            Some("put a pattern that starts with `*` in quotes")
+        }
+        [b':', ..]
+            if rest.split(" #").next().is_some_and(|value| value.contains(is_full_width)) =>
+        {
+            Some("use ASCII punctuation and digits, not full-width ones")
+        }
         [] | [b':'] | [b':', b' ' | b'\t', ..] => None,
         [b':', ..] => Some("put a space after the colon"),
         _ => Some("use `: `, not a full-width colon"),
     }
+}
+
+pub fn is_full_width(letter: char) -> bool {
+    matches!(letter, '！'..='～' | '、' | '。' | '【' | '】' | '‘' | '’' | '“' | '”')
 }
 
 pub fn write(value: &impl serde::Serialize) -> Result<String> {
@@ -201,11 +213,12 @@ pub fn checked<'de, D: Deserializer<'de>, Raw: Deserialize<'de>, T>(
 
 /// A list that may be written as its only item.
 #[derive(Clone, Debug)]
-pub struct OneOrMore<T>(pub Vec<T>);
+pub struct AtLeast<T, const LEAST: usize>(pub Vec<T>);
+pub type OneOrMore<T> = AtLeast<T, 1>;
 
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMore<T> {
+impl<'de, T: Deserialize<'de>, const LEAST: usize> Deserialize<'de> for AtLeast<T, LEAST> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Items<T>(PhantomData<T>);
+        struct Items<T>(usize, PhantomData<T>);
 
         impl<'de, T: Deserialize<'de>> Visitor<'de> for Items<T> {
             type Value = Vec<T>;
@@ -228,10 +241,14 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMore<T> {
 
             fn visit_seq<A: de::SeqAccess<'de>>(self, items: A) -> Result<Vec<T>, A::Error> {
                 let items = Vec::deserialize(de::value::SeqAccessDeserializer::new(items))?;
-                if items.is_empty() { Err(de::Error::invalid_length(0, &self)) } else { Ok(items) }
+                if items.len() < self.0 {
+                    Err(de::Error::invalid_length(items.len(), &self))
+                } else {
+                    Ok(items)
+                }
             }
         }
 
-        deserializer.deserialize_any(Items(PhantomData)).map(Self)
+        deserializer.deserialize_any(Items(LEAST, PhantomData)).map(Self)
     }
 }

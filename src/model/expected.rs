@@ -82,7 +82,7 @@ pub(super) fn either(verdicts: &[Verdict]) -> String {
 impl fmt::Display for Expected {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut parts = Vec::new();
-        if self.score.is_none() || self.verdicts != Self::ANY_RUN {
+        if self.verdicts != Self::ANY_RUN || (self.score.is_none() && self.required.is_empty()) {
             parts.push(either(&self.verdicts));
         }
         if !self.required.is_empty() {

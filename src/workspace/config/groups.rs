@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::CaseSet;
 use crate::{
     model::{Group, Scoring},
-    yaml::OneOrMore,
+    yaml::{self, AtLeast},
 };
 
 /// Each group lists all that it needs, so the record grows with the square of this.
@@ -23,7 +23,7 @@ pub struct GroupConfig {
     points: f64,
     #[serde(default)]
     score: Scoring,
-    needs: Option<OneOrMore<String>>,
+    needs: Option<AtLeast<String, 0>>,
     /// By case. A case that is not listed weighs 1.
     #[serde(default)]
     weights: BTreeMap<String, f64>,
@@ -81,12 +81,18 @@ pub(super) fn unmatched(pattern: &str, all: &[&str]) -> String {
         [only] => format!("the only case is `{only}`"),
         [first, .., last] => format!("the cases go from `{first}` to `{last}`"),
     };
-    format!("lists `{pattern}`, which matches no case; {examples}{}", list_advice(pattern))
+    format!("lists `{pattern}`, which matches no case; {examples}{}", advice(pattern))
 }
 
-fn list_advice(item: &str) -> &'static str {
-    if item.contains([',', '，', '、', '［', '【']) {
-        ". Write a list as [a, b], with ASCII brackets and commas"
+fn advice(item: &str) -> &'static str {
+    let is_range =
+        |(first, last): (&str, &str)| [first, last].iter().all(|end| end.parse::<u64>().is_ok());
+    if item.contains(yaml::is_full_width) {
+        ". Use ASCII punctuation and digits, not full-width ones"
+    } else if item.contains(',') {
+        ". Write a list as [a, b]"
+    } else if item.split_once('-').is_some_and(is_range) {
+        ". In `cases`, write a range as 3..7"
     } else {
         ""
     }
@@ -102,7 +108,7 @@ fn all_needs(groups: &[Group]) -> Result<Vec<Vec<String>>, String> {
     }
     let direct = |group: &Group| -> Result<Vec<usize>, String> {
         let unknown = |need: &String| {
-            let advice = list_advice(need);
+            let advice = advice(need);
             format!("group `{}` needs `{need}`, but there is no such group{advice}", group.name)
         };
         let place = |need| places.get(need).copied().ok_or_else(|| unknown(need));
@@ -132,7 +138,7 @@ mod tests {
     use super::*;
 
     fn resolved(text: &str) -> Result<Vec<Group>, String> {
-        let written: Vec<_> = crate::yaml::read(&text.as_bytes().to_vec().into(), "").unwrap();
+        let written: Vec<_> = yaml::read(&text.as_bytes().to_vec().into(), "").unwrap();
         resolve(&written, &["big/a", "big/b", "sum1", "sum2", "sum10"])
     }
 
@@ -151,16 +157,31 @@ mod tests {
 
     #[test]
     fn needs_reach_through_other_groups() {
-        let text = "- {cases: sum1, points: 1, needs: [3]}\n- {cases: sum2, points: 1}
+        let text = "- {cases: sum1, points: 1, needs: [3]}\n- {cases: sum2, points: 1, needs: []}
 - {cases: big, points: 1, needs: 2}";
         assert_eq!(resolved(text).unwrap()[0].needs, ["2", "3"]);
+    }
+
+    #[test]
+    fn typing_slips_are_named() {
+        for (keys, words) in [
+            ("name: a，cases: b，points: 1", "not full-width"),
+            ("cases: b, points: ３", "not full-width"),
+            ("cases: *, points: 3", "in quotes"),
+        ] {
+            let read =
+                yaml::read::<Vec<GroupConfig>>(&format!("- {{{keys}}}").into_bytes().into(), "");
+            assert!(read.is_err_and(|error| error.to_string().contains(words)), "{keys}");
+        }
     }
 
     #[test]
     fn mistakes_are_named() {
         for (keys, words) in [
             ("cases: [big, bug], points: 1", "`bug`, which matches no case"),
-            ("cases: [big，sum1], points: 1", "ASCII brackets and commas"),
+            ("cases: [big，sum1], points: 1", "not full-width"),
+            ("cases: 1-2, points: 1", "a range as 3..7"),
+            ("cases: “big”, points: 1", "not full-width"),
             ("cases: big, points: -1", "points go from 0"),
             ("cases: big, points: .nan", "points go from 0"),
             ("cases: big, points: 1, name: a", "two groups are called `a`"),
