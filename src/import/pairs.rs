@@ -25,10 +25,6 @@ pub fn problem_name(folder: &Path) -> String {
     names.find(|name| !is_case_folder(name)).unwrap_or_default()
 }
 
-pub fn read(folder: &Folder<'_>) -> Result<Plan> {
-    plan(folder, "", &|_| false)
-}
-
 /// Where the folder holds several problems, `id` must be the name of one's source.
 pub fn plan(folder: &Folder<'_>, id: &str, is_source: IsSource<'_>) -> Result<Plan> {
     let entries = folder.entries("")?;

@@ -168,6 +168,14 @@ fn import_reads_the_same_layouts() {
     }
 }
 
+#[test]
+fn import_takes_one_problem_from_a_contests_folder() {
+    let folder = folder_of("p/a.c p/b.c p/test/a1.in p/test/a1.ans p/test/b1.in p/test/b1.ans");
+    folder.judge("import p").exits(2).says("choose one with --id: a, b");
+    folder.judge("import p --id b").exits(0);
+    assert_eq!(folder.list("cases/b"), ["b1.ans", "b1.in"]);
+}
+
 /// Writes a file whose path is in GBK.
 fn write_gbk(folder: &Folder, path: &str, content: &str) {
     let path = folder.path("").join(OsStr::from_bytes(&encoding_rs::GBK.encode(path).0));
