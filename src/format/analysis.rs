@@ -191,7 +191,8 @@ fn imply_rules(syntax: &mut Syntax, id: Id) {
 }
 
 fn implied(left: Expr, right: Expr, node: Id, offset: usize) -> Rule {
-    Rule { left, relation: Relation::AtMost, right, node, offset, written: None, terms: Vec::new() }
+    let (relation, terms) = (Relation::AtMost, Vec::new());
+    Rule { left, relation, right, node, offset, written: None, terms, is_limit: false }
 }
 
 fn watch_rules(syntax: &mut Syntax) -> Parsed<()> {
@@ -247,6 +248,16 @@ fn assign_roles(syntax: &mut Syntax) {
             if lifts || syntax.nodes[ceiling].owner != owner {
                 syntax.nodes[ceiling].role = Role::Ceiling;
             }
+        }
+    }
+    for id in 0..syntax.nodes.len() {
+        let node = &syntax.nodes[id];
+        if let (Some(repeat), Some(graph)) = (node.repeat(), node.graph())
+            && let Expr::Node(edges) = repeat.count
+            && syntax.nodes[edges].is_count()
+            && !graph.vertices.names(edges)
+        {
+            syntax.nodes[edges].role = Role::Edges;
         }
     }
     let tests = find_tests(syntax);

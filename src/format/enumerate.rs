@@ -48,12 +48,13 @@ impl Enumeration {
                 commas(most.into())
             ))
         };
-        let estimate = all.estimate();
-        let is_hopeless = estimate > 4.0 * most as f64;
+        let (mut estimate, mut error) = all.estimate(ESTIMATE_WORK);
+if (estimate - most as f64).abs() < 5.0 * error { (estimate, error) = all.estimate(10 * ESTIMATE_WORK); }
+        let is_hopeless = estimate - 5.0 * error > most as f64 || estimate > 1000.0 * most as f64;
         let rough = || match estimate {
             _ if !is_hopeless => format!("more than {}", commas(most.into())),
             ASTRONOMIC.. => "more than 10^100".to_owned(),
-            _ => format!("about 10^{:.0}", estimate.log10()),
+            _ => about(estimate),
         };
         let mut odometer = Odometer::new(&all.binding, Vec::new());
         let (mut total, mut work, mut walks, mut blocks) = (0.0, 0, 0, Vec::<Block>::new());
@@ -102,7 +103,7 @@ impl Enumeration {
         match total {
             _ if total <= most as f64 => {}
             ..9e15 => return refuse(commas(total as u128)),
-            _ => return refuse(format!("about 10^{:.0}", total.log10())),
+            _ => return refuse(about(total)),
         }
         blocks.sort_by_key(|block| block.size);
         for block in &mut blocks {
@@ -113,21 +114,23 @@ impl Enumeration {
         Ok(all)
     }
 
-    /// Knuth's estimate: a random walk, weighed by the ranges of its choices.
-    fn estimate(&self) -> f64 {
+    /// Knuth's estimate and its standard error: random walks, each weighed by the ranges of its choices.
+    fn estimate(&self, most_work: u64) -> (f64, f64) {
         let mut odometer = Odometer::new(&self.binding, Vec::new());
         odometer.random = Some(Random::new(0));
-        let (mut total, mut walks, mut work) = (0.0, 0, 0);
-        while work < ESTIMATE_WORK && walks < 3000 {
+        let (mut weights, mut work) = (Vec::new(), 0);
+        while work < most_work {
             odometer.digits.clear();
-            match odometer.walk(&self.syntax) {
-                _ if odometer.weight >= ASTRONOMIC => return ASTRONOMIC,
-                Ok(_) | Err(Stop::TooLarge) => total += odometer.weight,
-                Err(_) => {}
-            }
-            (walks, work) = (walks + 1, work + odometer.size);
+            weights.push(match odometer.walk(&self.syntax) {
+                _ if odometer.weight >= ASTRONOMIC => return (ASTRONOMIC, 0.0),
+                Ok(_) | Err(Stop::TooLarge) => odometer.weight,
+                Err(_) => 0.0,
+            });
+            work += odometer.size + 20;
         }
-        total / f64::from(walks)
+        let walks = weights.len() as f64;
+        let mean = weights.iter().sum::<f64>() / walks;
+        (mean, weights.iter().map(|weight| (weight - mean).powi(2)).sum::<f64>().sqrt() / walks)
     }
 
     pub fn len(&self) -> u64 {
@@ -285,6 +288,14 @@ impl Chooser for &mut Odometer<'_> {
     fn branch(&mut self, _: Id, count: usize) -> Step<usize> {
         Ok(self.choose(count as Int, true)? as usize)
     }
+}
+
+fn about(count: f64) -> String {
+    if count >= 1e9 {
+        return format!("about 10^{:.0}", count.log10());
+    }
+    let unit = 10_f64.powf((count.log10() - 1.0).floor().max(0.0));
+    format!("about {}", commas(((count / unit).round() * unit) as u128))
 }
 
 fn commas(number: u128) -> String {

@@ -4,6 +4,8 @@
 //! Values still to come stand for their whole range. That never rules out a valid input, but
 //! can miss a dead end, so the walk still checks everything.
 
+use std::cmp::Ordering;
+
 use super::{
     expr::{Expr, Id, Int, Op, Span},
     state::{State, Step, Stop},
@@ -15,6 +17,14 @@ const DEPTH: u8 = 3;
 /// How far from a wish to look for a value that is free, or has the right remainder.
 const REACH: Int = 64;
 
+/// What the counts still to come are supposed to take.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rivals {
+    Least,
+    /// As much as the count that is being chosen.
+    Alike,
+}
+
 #[derive(Clone, Copy)]
 pub struct Foresight<'a> {
     state: &'a State<'a>,
@@ -23,12 +33,13 @@ pub struct Foresight<'a> {
     choices: Span,
     /// Supposes that every turn still to come takes as much as this one.
     evenly: bool,
+    rivals: Rivals,
     depth: u8,
 }
 
 impl<'a> Foresight<'a> {
     fn new(state: &'a State<'a>, place: Id, choices: Span) -> Self {
-        Self { state, place, choices, evenly: false, depth: DEPTH }
+        Self { state, place, choices, evenly: false, rivals: Rivals::Least, depth: DEPTH }
     }
 
     pub fn at_start(state: &'a State<'a>) -> Self {
@@ -49,11 +60,17 @@ impl<'a> Foresight<'a> {
     }
 
     fn of_name(self, id: Id) -> Span {
-        match () {
-            () if id < self.place => Span::point(self.state.values[id]),
-            () if id == self.place => self.choices,
-            () if self.depth == 0 => self.state.syntax.nodes[id].span,
-            () => Self { depth: self.depth - 1, ..self }.of_node(id),
+        let node = &self.state.syntax.nodes[id];
+        let span = match id.cmp(&self.place) {
+            Ordering::Less => return Span::point(self.state.values[id]),
+            Ordering::Equal => return self.choices,
+            Ordering::Greater if self.depth == 0 => node.span,
+            Ordering::Greater => Self { depth: self.depth - 1, ..self }.of_node(id),
+        };
+        if self.rivals == Rivals::Alike && node.is_count() {
+            Span::point(span.clamp(self.choices.low))
+        } else {
+            span
         }
     }
 
@@ -205,18 +222,16 @@ impl State<'_> {
             .ok_or(Stop::DeadEnd)
     }
 
-    /// The most, up to `room.high`, that a value can take in every turn without overfilling
-    /// a sum, or making the input longer than `bytes`.
-    pub fn share(&self, id: Id, room: Span, bytes: Int) -> Int {
+    /// The most that a value can take in every turn, without passing a limit such as
+    /// `sum(n)<=2e5` or `n*m<=1e6`, or making the input longer than `bytes`.
+    pub fn share(&self, id: Id, room: Span, bytes: Int, rivals: Rivals) -> Int {
         let fits = |choice| {
-            let sight = Foresight { evenly: true, ..Foresight::new(self, id, Span::point(choice)) };
-            let fits_in = |rule: &Rule| {
-                !self.syntax.sums.is_empty() && rule.left.has_sum() && {
-                    let (left, right) = (sight.of(&rule.left), sight.of(&rule.right));
-                    left.low > right.high
-                }
+            let sight =
+                Foresight { evenly: true, rivals, ..Foresight::new(self, id, Span::point(choice)) };
+            let is_passed = |rule: &Rule| {
+                rule.is_limit && sight.of(&rule.left).low > sight.of(&rule.right).high
             };
-            !sight.rules().any(fits_in)
+            !sight.rules().any(is_passed)
                 && (!self.syntax.nodes[id].is_count() || sight.bytes(ROOT) <= bytes)
         };
         if fits(room.high) { room.high } else { room.clamp(last_passing(room, fits)) }

@@ -1,8 +1,7 @@
 //! Checks the edges of a tree or a graph as they arrive.
 
-use rustc_hash::FxHashSet;
-
 use super::{
+    distinct::Distinct,
     expr::Int,
     state::{Step, Stop},
     syntax::Graph,
@@ -49,13 +48,12 @@ pub struct Edges<'a> {
     /// How many more edges may join vertices that are already connected.
     spare: Int,
     groups: Groups,
-    pairs: FxHashSet<u64>,
+    pairs: Distinct,
     arcs: Vec<[u32; 2]>,
 }
 
 impl<'a> Edges<'a> {
-    pub fn new(graph: &'a Graph, vertices: Int, count: Int) -> Step<Self> {
-        const MOST_RESERVED: Int = 1 << 22;
+    pub fn new(graph: &'a Graph, vertices: Int, count: Int, is_exact: bool) -> Step<Self> {
         let spare = count.saturating_sub(vertices).saturating_add(1);
         let most = if graph.connected || graph.acyclic { MOST_VERTICES } else { u32::MAX.into() };
         if !(0..=most).contains(&vertices) {
@@ -65,8 +63,7 @@ impl<'a> Edges<'a> {
             return Err(Stop::Graph("the graph has too few edges to be connected"));
         }
         let groups = Groups::new(if graph.connected { vertices as usize } else { 0 });
-        let mut pairs = FxHashSet::default();
-        pairs.reserve(if graph.simple { count.min(MOST_RESERVED) as usize } else { 0 });
+        let pairs = Distinct::new(if graph.simple { count } else { 0 }, !is_exact);
         Ok(Self { graph, vertices, count, spare, groups, pairs, arcs: Vec::new() })
     }
 
@@ -79,7 +76,7 @@ impl<'a> Edges<'a> {
             return Err(Stop::Graph("this edge joins a vertex to itself"));
         }
         if self.graph.simple && !self.pairs.insert(pair(from, to)) {
-            return Err(Stop::Graph("an earlier edge joins the same vertices"));
+            return Err(REPEATED);
         }
         if self.graph.connected && !self.groups.join(from as usize, to as usize) {
             self.spare -= 1;
@@ -95,8 +92,13 @@ impl<'a> Edges<'a> {
         Ok(())
     }
 
-    /// Takes away vertices that nothing leads to, which leaves only cycles.
     pub fn finish(self) -> Step {
+        self.check_acyclic()?;
+        if self.pairs.finish() { Ok(()) } else { Err(REPEATED) }
+    }
+
+    /// Takes away vertices that nothing leads to, which leaves only cycles.
+    fn check_acyclic(&self) -> Step {
         const NONE: u32 = u32::MAX;
         let size = self.arcs.iter().flatten().max().map_or(0, |&last| last as usize + 1);
         let (mut incoming, mut first) = (vec![0_u32; size], vec![NONE; size]);
@@ -122,6 +124,7 @@ impl<'a> Edges<'a> {
     }
 }
 
+const REPEATED: Stop = Stop::Graph("an earlier edge joins the same vertices");
 pub const OUTSIDE: &str = "a vertex of this edge is outside";
 
 /// The same for an edge and its reverse.

@@ -4,6 +4,7 @@
 //! validates, random choices generate, edited choices shrink, and an odometer enumerates.
 
 mod analysis;
+mod distinct;
 mod draw;
 mod enumerate;
 mod explain;
@@ -102,8 +103,12 @@ impl Format {
     }
 
     pub fn validate(&self, text: &[u8]) -> Result<Shape, Invalid> {
-        let mut walk = Walk::reading(&self.syntax, text);
-        walk.read().map(|()| walk.shape)
+        let read = |is_exact| {
+            let mut walk = Walk::reading(&self.syntax, text);
+            walk.state.is_exact = is_exact;
+            walk.read().map(|()| walk.shape).map_err(|stop| walk.explain(stop))
+        };
+        read(false).or_else(|_| read(true))
     }
 
     /// The input of a hunt with this index. The first are tiny, and most stay small.

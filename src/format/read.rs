@@ -1,7 +1,6 @@
 //! The source that reads an input.
 
 use super::{
-    Invalid,
     expr::{Id, Int},
     graph::Edges,
     state::{State, Step, Stop},
@@ -31,13 +30,11 @@ impl<'a> Walk<'a, Reader<'a>> {
         Self::new(syntax, reader)
     }
 
-    pub fn read(&mut self) -> Result<(), Invalid> {
-        let ends = self.run().and_then(|()| {
-            let Reader { text, offset, item, .. } = &mut self.source;
-            *item = text.len() - text[*offset..].trim_ascii_start().len();
-            if *item == text.len() { Ok(()) } else { Err(Stop::LongInput) }
-        });
-        ends.map_err(|stop| self.explain(stop))
+    pub fn read(&mut self) -> Step {
+        self.run()?;
+        let Reader { text, offset, item, .. } = &mut self.source;
+        *item = text.len() - text[*offset..].trim_ascii_start().len();
+        if *item == text.len() { Ok(()) } else { Err(Stop::LongInput) }
     }
 }
 

@@ -1,8 +1,7 @@
 //! What a walk knows so far, and why one stops.
 
-use rustc_hash::FxHashSet;
-
 use super::{
+    distinct::Distinct,
     expr::{Expr, Id, Int, Span},
     syntax::{MOST_SUMS, Spelling, Syntax, Value},
 };
@@ -37,7 +36,9 @@ pub struct State<'a> {
     pub counts: Vec<Int>,
     pub sums: [Int; MOST_SUMS],
     /// The values so far of each distinct node, by their low 64 bits.
-    taken: Vec<FxHashSet<u64>>,
+    taken: Vec<Option<Distinct>>,
+    /// Whether a repeat among very many distinct values must be noticed where it stands.
+    pub is_exact: bool,
 }
 
 impl<'a> State<'a> {
@@ -49,6 +50,7 @@ impl<'a> State<'a> {
             counts: zeros,
             sums: [0; MOST_SUMS],
             taken: Vec::new(),
+            is_exact: false,
         }
     }
 
@@ -123,7 +125,8 @@ impl<'a> State<'a> {
     }
 
     pub fn is_taken(&self, id: Id, choice: Int) -> bool {
-        self.turn(id) > 1 && self.taken.get(id).is_some_and(|set| set.contains(&(choice as u64)))
+        self.turn(id) > 1
+            && matches!(self.taken.get(id), Some(Some(taken)) if taken.is_known(choice as u64))
     }
 
     /// Checks a value against its bounds and its neighbours, and keeps it.
@@ -143,13 +146,27 @@ impl<'a> State<'a> {
     }
 
     /// Notes one more value of a distinct node.
+    #[inline]
     pub fn take(&mut self, id: Id, key: u64) -> Step {
-        const MOST_RESERVED: Int = 1 << 22;
         if self.turn(id) == 1 {
-            let capacity = self.turns(id).clamp(0, MOST_RESERVED) as usize;
-            self.taken.resize_with(self.values.len(), FxHashSet::default);
-            self.taken[id] = FxHashSet::with_capacity_and_hasher(capacity, Default::default());
+            // A row that is drawn whole has no repeats, unless a rule changes it.
+            let node = &self.syntax.nodes[id];
+            let is_whole =
+                node.watches.is_empty() && node.value().is_some_and(|value| value.steady);
+            self.taken.resize_with(self.values.len(), || None);
+            self.taken[id] = Some(Distinct::new(self.turns(id), is_whole && !self.is_exact));
         }
-        if self.taken[id].insert(key) { Ok(()) } else { Err(Stop::Repeated(id)) }
+        let is_new = self.taken[id].as_mut().is_none_or(|taken| taken.insert(key));
+        if is_new { Ok(()) } else { Err(Stop::Repeated(id)) }
+    }
+
+    /// Follows the last turn of a repeat.
+    pub fn finish_distinct(&mut self, repeat: Id) -> Step {
+        for id in repeat..self.syntax.nodes[repeat].end.min(self.taken.len()) {
+            if self.taken[id].take().is_some_and(|taken| !taken.finish()) {
+                return Err(Stop::Repeated(id));
+            }
+        }
+        Ok(())
     }
 }

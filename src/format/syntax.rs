@@ -129,6 +129,8 @@ pub enum Role {
     Ceiling,
     /// It decides how long the input is.
     Count,
+    /// The count of the edges of a graph.
+    Edges,
     Tests,
 }
 
@@ -144,6 +146,8 @@ pub struct Rule {
     /// `a[n]=1..m distinct`.
     pub written: Option<String>,
     pub terms: Vec<Term>,
+    /// Whether its left side is a total that several values must share.
+    pub is_limit: bool,
 }
 
 /// A name or a sum as it was written, for messages.
@@ -177,7 +181,7 @@ impl Node {
     }
 
     pub fn is_count(&self) -> bool {
-        matches!(self.role, Role::Count | Role::Tests)
+        matches!(self.role, Role::Count | Role::Edges | Role::Tests)
     }
 }
 

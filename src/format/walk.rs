@@ -139,7 +139,8 @@ impl<'a, S: Source> Walk<'a, S> {
             return Err(Stop::NegativeCount(id));
         }
         if let Unit::Edges(graph) = &repeat.of {
-            self.edges = Some(Edges::new(graph, self.state.evaluate(&graph.vertices), count)?);
+            let vertices = self.state.evaluate(&graph.vertices);
+            self.edges = Some(Edges::new(graph, vertices, count, self.state.is_exact)?);
         }
         self.state.counts[id] = count;
         match &repeat.of {
@@ -149,6 +150,7 @@ impl<'a, S: Source> Walk<'a, S> {
             _ => (1..=count).try_for_each(|turn| self.turn(id, repeat, turn))?,
         }
         self.source.leave(id);
+        self.state.finish_distinct(id)?;
         if self.state.syntax.tests == Some(id) {
             self.shape.tests = count as usize;
         }

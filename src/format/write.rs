@@ -18,10 +18,7 @@ pub trait Chooser {
     fn value(&mut self, state: &State, id: Id, value: &Value, room: Span) -> Step<Int>;
     fn edge(&mut self, state: &State, id: Id, edges: &Edges) -> Step<[Int; 2]>;
     fn branch(&mut self, id: Id, count: usize) -> Step<usize>;
-    /// Says whether another attempt is worth making.
-    fn retry(&mut self) -> bool {
-        true
-    }
+    fn retry(&mut self) {}
     fn start_turn(&mut self, _repeat: Id) {}
     fn leave(&mut self, _id: Id) {}
 }
@@ -118,9 +115,12 @@ impl<C: Chooser> Source for Writer<C> {
     }
 
     fn retry(&mut self, start: Place, stop: Stop, attempt: usize, _: usize) -> Step {
-        if attempt >= C::ATTEMPTS || stop == Stop::TooLarge || !self.chooser.retry() {
+        const MOST_REWRITTEN: usize = 1 << 20;
+        let is_costly = attempt * (self.text.len() - start) > MOST_REWRITTEN;
+        if attempt >= C::ATTEMPTS || is_costly || stop == Stop::TooLarge {
             return Err(stop);
         }
+        self.chooser.retry();
         self.text.truncate(start);
         Ok(())
     }
@@ -159,11 +159,9 @@ fn spell_number(text: &mut Vec<u8>, value: Int, places: u32) {
     }
     let mut digits = [b'0'; 20];
     let (mut rest, mut start) = (value.unsigned_abs() as u64, digits.len());
-    while rest > 0 {
-        start -= 1;
-        digits[start] += (rest % 10) as u8;
-        rest /= 10;
-    }
+    // Two digits at a time halve the divisions that must wait for one another.
+while rest > 0 { start -= 2; let pair = (rest % 100) as u8; (digits[start], digits[start + 1]) = (b'0' + pair / 10, b'0' + pair % 10); rest /= 100; }
+start += usize::from(digits.get(start) == Some(&b'0'));
     let point = digits.len() - places as usize;
     text.extend_from_slice(&digits[start.min(point - 1)..point]);
     if places > 0 {

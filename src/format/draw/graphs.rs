@@ -2,9 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::values::{Dice, Look, Spread};
+use super::{
+    rows::{Look, Row},
+    values::Dice,
+};
 use crate::format::{
-    expr::{Int, Span},
+    expr::Span,
     graph::{Edges, pair},
 };
 
@@ -84,15 +87,15 @@ pub fn draw(
             edges.push([from.min(to), from.max(to)]);
         }
     }
-    let labels = match tidy {
-        true => (1..=used as Int).collect(),
-        false => dice.distinct_row(Look::RANDOM, Span::new(1, wanted.vertices), used),
-    };
-    let labels: Vec<u32> = labels.into_iter().map(|label| label as u32).collect();
+    let mut labels: Vec<u32> = (1..=used as u32).collect();
+    if !tidy {
+        let row = Row::distinct(dice, Look::RANDOM, Span::new(1, wanted.vertices), used);
+        labels.iter_mut().enumerate().for_each(|(index, label)| *label = row.get(index) as u32);
+    }
     for (index, edge) in edges.iter_mut().enumerate() {
         *edge = edge.map(|vertex| labels[vertex as usize]);
         let is_free = !graph.acyclic && (!tidy || index + 1 >= spanned);
-        if is_free && dice.draw(Spread::Uniform, Span::new(0, 1)) == 0 {
+        if is_free && dice.one_in(2) {
             edge.reverse();
         }
     }

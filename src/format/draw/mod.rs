@@ -2,17 +2,20 @@
 
 mod graphs;
 mod recipe;
+mod rows;
 mod values;
 
 use graphs::Outline;
 pub use recipe::Recipe;
 use recipe::{Counts, Portion, Style};
+use rows::{Look, Pattern, Row};
 pub use values::Dice;
-use values::{Look, Pattern, Spread};
+use values::Spread;
 
 use super::{
     Shape,
     expr::{Id, Int, Span},
+    foresight::Rivals,
     graph::Edges,
     state::{State, Step, Stop},
     syntax::{Role, Spelling, Syntax, Value},
@@ -67,13 +70,13 @@ struct Draw<'a> {
     mood: Option<Spread>,
     looks: Vec<Option<Look>>,
     /// The values for all turns of a repeat, where they follow a pattern.
-    rows: Vec<Vec<Int>>,
+    rows: Vec<Row>,
     latest_row: Id,
     edges: Vec<[u32; 2]>,
-    /// How many values are still to be drawn plainly, after a look led to a dead end.
-    plain: usize,
+    /// Whether this line is drawn with no look, as its look led to a dead end.
+    is_plain: bool,
     drawn: usize,
-    retries: usize,
+
     stops_at_size: bool,
     size: Option<Int>,
 }
@@ -87,79 +90,61 @@ impl<'a> Draw<'a> {
             recipe,
             mood: None,
             looks: vec![None; nodes],
-            rows: vec![Vec::new(); nodes],
+            rows: vec![Row::default(); nodes],
             latest_row: 0,
             edges: Vec::new(),
-            plain: 0,
+            is_plain: false,
             drawn: 0,
-            retries: 0,
+
             stops_at_size: false,
             size: None,
         }
     }
 
     fn count(&mut self, state: &State, id: Id, room: Span) -> Step<Int> {
-        let node = &self.syntax.nodes[id];
-        let room = if node.watches.is_empty() { room } else { state.narrow(id, room)? };
+        let role = self.syntax.nodes[id].role;
+        let share = |room: Span, most: Int, rivals: Rivals| {
+            state.share(id, Span::new(room.low, room.clamp(most)), self.recipe.bytes, rivals)
+        };
         let is_size = self.syntax.size == Some(id);
         let counts = match self.recipe.counts {
             Counts::Sized(size) if is_size => Counts::Sized(size),
-            _ if node.role == Role::Tests => self.recipe.tests,
+            _ if role == Role::Tests => self.recipe.tests,
             counts => counts,
         };
-        let share =
-            |most: Int| state.share(id, Span::new(room.low, room.clamp(most)), self.recipe.bytes);
         Ok(match counts {
             Counts::Within(scale) => {
-                // The edges of a graph need more room than its vertices.
-                let is_edges = self.syntax.repeats().any(|(repeat, _)| {
-                    self.syntax.nodes[repeat].graph().is_some_and(|graph| !graph.vertices.names(id))
-                        && self.syntax.nodes[repeat].repeat().is_some_and(|r| r.count.names(id))
-                });
+                let room = state.narrow(id, room)?;
                 let least = room.clamp(1);
-                let most = share(least + if is_edges { 2 * scale } else { scale });
-                match self.dice.random.below(16) {
-                    0..4 => most,
-                    4 => room.origin(),
-                    5 | 6 => room.clamp(state.values[self.latest_count(id)]).min(most),
+                let reach = if role == Role::Edges { 2 * scale } else { scale };
+                let most = share(room, least + reach, Rivals::Least);
+                let earlier = (0..id).rfind(|&other| self.syntax.nodes[other].role == Role::Count);
+                match (self.dice.random.below(16), earlier) {
+                    (0..4, _) => most,
+                    (4, _) => room.origin(),
+                    (5 | 6, Some(earlier)) => state.values[earlier].min(most),
                     _ => self.dice.within(Span::new(least.min(most), most)),
                 }
             }
             Counts::Largest(portion) => {
-                let most = share(room.high);
-                match portion {
-                    _ if node.role != Role::Tests && !self.has_rival(id) => most,
-                    Portion::Least if node.role == Role::Tests => room.clamp(1),
-                    Portion::Least => room.low,
-                    Portion::Root => room.clamp(most.max(0).isqrt()),
-                    Portion::Most => most,
+                let most = share(room, room.high, Rivals::Least);
+                match (portion, role) {
+                    (Portion::Most, _) => most,
+                    (Portion::Least, Role::Tests) => 1,
+                    (Portion::Even, Role::Tests) => most.max(0).isqrt(),
+                    _ => match share(room, most, Rivals::Alike) {
+                        even if even < most && portion == Portion::Least => room.low,
+                        even => even,
+                    },
                 }
             }
             Counts::Sized(size) if is_size || self.syntax.is_in_no_repeat_but_tests(id) => {
-                share(size)
+                share(room, size, Rivals::Least)
             }
-            Counts::Sized(size) => {
-                let most = share(size.min(room.low + 20));
+            Counts::Sized(_) => {
+                let most = share(room, room.low + 20, Rivals::Least);
                 self.dice.within(Span::new(room.low, most))
             }
-        })
-    }
-
-    /// The count before this one, or this one.
-    fn latest_count(&self, id: Id) -> Id {
-        (0..id).rfind(|&other| self.syntax.nodes[other].role == Role::Count).unwrap_or(id)
-    }
-
-    /// Whether a later count must be smaller if this one is larger.
-    fn has_rival(&self, id: Id) -> bool {
-        let Syntax { nodes, rules, .. } = self.syntax;
-        nodes[id].watches.iter().any(|rule| {
-            let Some(_) = rules[*rule].written else { return false };
-            let named = self.syntax.causes([&rules[*rule].left]);
-            let is_direct = |id| rules[*rule].left.has_sum() || rules[*rule].left.names(id);
-            named.contains(&id)
-                && is_direct(id)
-                && named.iter().any(|&other| other > id && nodes[other].is_count())
         })
     }
 
@@ -197,7 +182,7 @@ impl<'a> Draw<'a> {
             _ if !small && dice.one_in(10) => Spread::Echo,
             _ => *self.mood.get_or_insert_with(|| fresh(dice)),
         };
-        let pattern = dice.pattern();
+        let pattern = Pattern::any(dice);
         Look {
             spread,
             pattern,
@@ -215,9 +200,11 @@ impl<'a> Draw<'a> {
         let look = self.look(id, value);
         let is_ordered = value.distinct || value.sorted;
         let is_shaped = is_ordered || look.pattern != Pattern::Free || look.flawed;
-        let is_short = matches!(self.recipe.counts, Counts::Within(_));
+        // A row can be copied by the next, and its share of a sum is worked out only once.
+        let wants_row =
+            is_shaped || state.turns(id) < 1000 || !self.syntax.nodes[id].adds.is_empty();
         // The turns of the tests are too far apart to make a row.
-        if !(value.steady && (is_shaped || is_short))
+        if !(value.steady && wants_row)
             || (!is_ordered && self.syntax.is_in_no_repeat_but_tests(id))
         {
             let room = self.fair_room(state, id, room);
@@ -227,30 +214,29 @@ impl<'a> Draw<'a> {
         if turn == 1 || self.rows[id].len() != state.turns(id) as usize {
             self.plan_row(state, id, value, look);
         }
-        self.rows[id][turn - 1]
+        self.rows[id].get(turn - 1)
     }
 
     /// Mostly keeps the first values of a sum from using it all up.
     #[inline]
     fn fair_room(&mut self, state: &State, id: Id, room: Span) -> Span {
-        let node = &self.syntax.nodes[id];
-        if node.adds.is_empty() || self.dice.one_in(4 * state.turns(id).max(1) as usize) {
+        let is_varied = matches!(self.recipe.style, Style::Varied { .. });
+        if self.syntax.nodes[id].adds.is_empty() || (is_varied && self.dice.one_in(4)) {
             return room;
         }
-        let share = state.share(id, room, self.recipe.bytes);
+        let share = state.share(id, room, self.recipe.bytes, Rivals::Least);
         Span::new(room.low, room.clamp(2 * share - room.low.max(0).min(share)))
     }
 
     fn plan_row(&mut self, state: &State, id: Id, value: &Value, look: Look) {
         let (bounds, count) = (state.bounds(value), state.turns(id) as usize);
         let span = if value.distinct { bounds } else { self.fair_room(state, id, bounds) };
+        let (dice, rising) = (&mut *self.dice, Look::new(look.spread, Pattern::Rising));
         self.rows[id] = match (value.distinct, value.sorted) {
-            (true, true) => {
-                self.dice.distinct_row(Look::new(look.spread, Pattern::Rising), span, count)
-            }
-            (true, false) => self.dice.distinct_row(look, span, count),
-            (false, true) => self.dice.sorted_row(look.spread, span, count),
-            (false, false) => self.dice.row(look, span, count, &self.rows[self.latest_row]),
+            (true, true) => Row::distinct(dice, rising, span, count),
+            (true, false) => Row::distinct(dice, look, span, count),
+            (false, true) => Row::sorted(dice, look.spread, span, count),
+            (false, false) => Row::shaped(dice, look, span, count, &self.rows[self.latest_row]),
         };
         self.latest_row = id;
     }
@@ -281,16 +267,16 @@ impl Chooser for Draw<'_> {
             || (is_size && matches!(self.recipe.counts, Counts::Sized(_)))
         {
             let wish = self.count(state, id, room)?;
-            let wish = if self.plain > 0 && !is_size {
+            let wish = if self.is_plain && !is_size {
                 wish + self.dice.within(Span::new(0, 1))
             } else {
                 wish
             };
             state.nearest(id, value, room, wish)?
         } else {
-            let wish = match self.plain {
-                0 => room.clamp(self.wish(state, id, value, room)),
-                _ => self.dice.within(room),
+            let wish = match self.is_plain {
+                false => room.clamp(self.wish(state, id, value, room)),
+                true => self.dice.within(room),
             };
             match state.allows(id, value, wish) {
                 true => wish,
@@ -334,11 +320,8 @@ impl Chooser for Draw<'_> {
         Ok(dice.draw(look.spread, Span::new(0, count as Int - 1)) as usize)
     }
 
-    /// Goes on while retries are few beside the values drawn, so that they stay linear.
-    fn retry(&mut self) -> bool {
-        self.plain = 1;
-        self.retries += 1;
-        self.drawn < MOST_WASTE / 10 || self.retries > self.drawn / 1000
+    fn retry(&mut self) {
+        self.is_plain = true;
     }
 
     #[inline]
@@ -351,7 +334,7 @@ impl Chooser for Draw<'_> {
 
     fn leave(&mut self, id: Id) {
         if self.syntax.nodes[id].repeat().is_none() {
-            self.plain = 0;
+            self.is_plain = false;
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use super::{
     graphs::Outline,
-    values::{Dice, Look, Pattern, Spread},
+    rows::{Look, Pattern},
+    values::{Dice, Spread},
 };
 use crate::format::{expr::Int, write::MOST_BYTES};
 
@@ -22,7 +23,8 @@ pub enum Counts {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Portion {
     Least,
-    Root,
+    /// As much as each later count, or for tests, the square root of the most.
+    Even,
     Most,
 }
 
@@ -80,18 +82,18 @@ impl Recipe {
             wide,
         };
         let (style, tests, first) = match index {
-            0 => (Self::TYPICAL, Least, Root),
+            0 => (Self::TYPICAL, Least, Even),
             1 => (fixed(Top(0), Free, O::Path, true, true), Least, Most),
             2 => (Self::TYPICAL, Most, Most),
             3 => (fixed(Uniform, Rising, O::Star, true, true), Least, Least),
-            4 => (fixed(Uniform, Falling, O::Path, false, false), Least, Root),
+            4 => (fixed(Uniform, Falling, O::Path, false, false), Least, Even),
             5 => (fixed(Bottom(0), Free, O::Broom, false, false), Least, Most),
-            6 => (fixed(Top(0), Free, O::Binary, true, false), Most, Root),
-            7 => (fixed(Uniform, Equal, O::Caterpillar, false, true), Root, Least),
-            8 => (fixed(Ends(0), Free, O::Deep, false, false), Least, Root),
+            6 => (fixed(Top(0), Free, O::Binary, true, false), Most, Even),
+            7 => (fixed(Uniform, Equal, O::Caterpillar, false, true), Even, Least),
+            8 => (fixed(Ends(0), Free, O::Deep, false, false), Least, Even),
             _ => {
-                let tests = dice.random.pick(&[Least, Least, Root, Most]);
-                (Style::Varied { small: false }, tests, dice.random.pick(&[Least, Root, Most]))
+                let tests = dice.random.pick(&[Least, Least, Even, Most]);
+                (Style::Varied { small: false }, tests, dice.random.pick(&[Least, Even, Most]))
             }
         };
         let (counts, tests) = (Counts::Largest(first), Counts::Largest(tests));

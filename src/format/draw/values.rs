@@ -1,4 +1,4 @@
-//! Random values, and the patterns that they make in a row.
+//! Random values, and where in their range they fall.
 
 use crate::{
     format::expr::{Int, Span},
@@ -31,25 +31,6 @@ pub enum Spread {
         one_in: usize,
     },
     Mixed,
-}
-
-/// How the values of a repeat follow one another.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Pattern {
-    Free,
-    Equal,
-    Rising,
-    Falling,
-    /// Rising, then falling.
-    Peak,
-    /// Each is one more, or each one less, than the last.
-    Steps,
-    Few,
-    Runs,
-    Periodic,
-    Palindrome,
-    /// Made from the row before, as a pattern is from its text.
-    Related,
 }
 
 pub struct Dice {
@@ -124,15 +105,6 @@ impl Dice {
             8 => Spread::Cluster(self.random.below(1 << 16) as Int, self.random.pick(&[1, 2])),
             _ => Spread::Mostly { high: self.one_in(3), one_in: self.random.pick(&[2, 2, 3, 6]) },
         }
-    }
-
-    pub fn pattern(&mut self) -> Pattern {
-        use Pattern::*;
-        let shaped = [
-            Equal, Rising, Rising, Falling, Peak, Steps, Few, Few, Runs, Periodic, Palindrome,
-            Related, Related,
-        ];
-        if self.one_in(2) { Free } else { self.random.pick(&shaped) }
     }
 
     #[inline]
@@ -212,128 +184,5 @@ impl Dice {
         };
         let value = value + self.random.pick(&[-1, 0, 0, 0, 1]);
         self.or_any(value, span)
-    }
-
-    /// `earlier` is the row before this one.
-    pub fn row(&mut self, look: Look, span: Span, count: usize, earlier: &[Int]) -> Vec<Int> {
-        let few = 2 + self.random.below(3);
-        let drawn = match look.pattern {
-            Pattern::Equal | Pattern::Steps => 1,
-            Pattern::Few | Pattern::Periodic => few,
-            _ => count,
-        };
-        let mut row: Vec<Int> = Vec::with_capacity(count);
-        for _ in 0..drawn.min(count) {
-            let value = self.draw(look.spread, span);
-            self.remember(value);
-            row.push(value);
-        }
-        match look.pattern {
-            Pattern::Equal | Pattern::Periodic => {
-                (row.len()..count).for_each(|index| row.push(row[index - drawn]));
-            }
-            Pattern::Few => row = (0..count).map(|_| self.random.pick(&row)).collect(),
-            Pattern::Steps => {
-                let (first, step) = (row[0], self.random.pick(&[1, 1, -1, 2]));
-                row.extend((1..count).map(|index| span.clamp(first + step * index as Int)));
-            }
-            Pattern::Runs => {
-                for index in 1..count {
-                    if !self.one_in(few + count / 8) {
-                        row[index] = row[index - 1];
-                    }
-                }
-            }
-            Pattern::Palindrome => (0..count / 2).for_each(|at| row[count - 1 - at] = row[at]),
-            Pattern::Related => self.relate(&mut row, earlier, span),
-            pattern => arrange(&mut row, pattern),
-        }
-        if look.flawed {
-            let index = self.random.pick(&[0, count - 1, count / 2]);
-            let index = if self.one_in(2) { index } else { self.random.below(count) };
-            row[index] = self.draw(Spread::Mixed, span);
-        }
-        row
-    }
-
-    fn relate(&mut self, row: &mut [Int], earlier: &[Int], span: Span) {
-        let shared = row.len().min(earlier.len());
-        let from = self.random.below(earlier.len() - shared + 1);
-        let to = self.random.below(row.len() - shared + 1);
-        let part = &mut row[to..to + shared];
-        part.iter_mut().zip(&earlier[from..]).for_each(|(new, old)| *new = span.clamp(*old));
-        match self.random.below(6) {
-            0 => part.reverse(),
-            1 => self.random.shuffle(part),
-            2 => part.rotate_left(self.random.below(shared)),
-            _ => {}
-        }
-    }
-
-    /// Sorts values that may repeat and adds its rank to each, so that none does.
-    pub fn distinct_row(&mut self, look: Look, span: Span, count: usize) -> Vec<Int> {
-        let starts = Span::new(span.low, (span.high - count as Int + 1).max(span.low));
-        // Keeps small values on both sides of zero.
-        let lift = (starts.origin() - starts.low).min(count as Int / 2);
-        let mut row =
-            self.sorted_row(look.spread, Span::new(starts.low + lift, starts.high + lift), count);
-        row.iter_mut().zip(-lift..).for_each(|(value, rank)| *value += rank);
-        match look.pattern {
-            Pattern::Rising | Pattern::Equal | Pattern::Falling | Pattern::Peak => {
-                arrange(&mut row, look.pattern);
-            }
-            Pattern::Steps => row.rotate_left(self.random.below(count)),
-            _ => self.random.shuffle(&mut row),
-        }
-        if look.flawed {
-            row.swap(self.random.below(count), self.random.below(count));
-        }
-        row
-    }
-
-    pub fn sorted_row(&mut self, spread: Spread, span: Span, count: usize) -> Vec<Int> {
-        const LONG: usize = 1 << 16;
-        // One value from each of many equal parts is as even, and needs no sorting.
-        if spread == Spread::Uniform && count >= LONG && span.len() >= count as Int * 16 {
-            let part = span.len() / count as Int;
-            let starts = (0..count as Int).map(|index| span.low + index * part);
-            return starts.map(|start| self.within(Span::new(start, start + part - 1))).collect();
-        }
-        let mut offsets: Vec<u64> =
-            (0..count).map(|_| (self.draw(spread, span) - span.low) as u64).collect();
-        offsets.sort_unstable();
-        offsets.into_iter().map(|offset| span.low + Int::from(offset)).collect()
-    }
-}
-
-fn arrange(row: &mut [Int], pattern: Pattern) {
-    match pattern {
-        Pattern::Rising => row.sort_unstable(),
-        Pattern::Falling => row.sort_unstable_by(|a, b| b.cmp(a)),
-        Pattern::Peak => {
-            row.sort_unstable();
-            let rising = row.iter().step_by(2);
-            let peak: Vec<Int> =
-                rising.chain(row.iter().skip(1).step_by(2).rev()).copied().collect();
-            row.copy_from_slice(&peak);
-        }
-        _ => {}
-    }
-}
-
-/// How one value of the format is drawn throughout a test.
-#[derive(Clone, Copy, Debug)]
-pub struct Look {
-    pub spread: Spread,
-    pub pattern: Pattern,
-    /// One value of each row breaks the pattern.
-    pub flawed: bool,
-}
-
-impl Look {
-    pub const RANDOM: Self = Self::new(Spread::Uniform, Pattern::Free);
-
-    pub const fn new(spread: Spread, pattern: Pattern) -> Self {
-        Self { spread, pattern, flawed: false }
     }
 }

@@ -93,7 +93,10 @@ impl Parser<'_> {
             let written = Some(self.cursor.since(offset).to_owned());
             let terms = self.mentions.iter().map(|mention| mention.term.clone()).collect();
             self.syntax.nodes[node].checks.push(self.syntax.rules.len());
-            self.syntax.rules.push(Rule { left, relation, right, node, offset, written, terms });
+            let is_limit = relation != Relation::Unequal
+                && (left.has_sum() || (right.constant().is_some() && relation != Relation::Equal));
+            let rule = Rule { left, relation, right, node, offset, written, terms, is_limit };
+            self.syntax.rules.push(rule);
         }
         Ok(())
     }

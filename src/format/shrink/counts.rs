@@ -68,40 +68,44 @@ impl Shrinker<'_, '_> {
     /// For a count that must stay even, brackets, palindromes, and two rows of one length.
     pub(super) fn drop_two_turns(&mut self) -> Pass {
         self.for_each_count(|this, place| {
-            let len = this.len_at(place);
-            if len > 4 * SHORT {
-                return this.in_pieces(
-                    |this| this.len_at(place) / 2,
-                    |this, pairs| this.drop(place, 2 * pairs.start..2 * pairs.end),
-                );
+            if this.len_at(place) > SHORT {
+                let drop = |this: &mut Self, pairs: Range<usize>| {
+                    this.drop(place, 2 * pairs.start..2 * pairs.end)
+                };
+                this.in_pieces(|this| this.len_at(place) / 2, drop)?;
             }
-            for last in (0..len).rev() {
-                let once = this.counted(place).without(last..last + 1, Mend::Renumber);
-                let pairs = (0..last)
-                    .filter(|first| len <= 6 || first + 1 == last || first + last + 1 == len);
-                let mut others: Vec<(usize, usize)> = pairs.map(|first| (place, first)).collect();
-                if !this.may_drop(place, 2) {
-                    others.clear();
-                }
-                let next =
-                    (place + 1..once.len()).find(|&at| this.syntax.nodes[once[at].node].is_count());
-                if let Some(next) = next.filter(|&next| once[next].value <= 4 * SHORT as Int) {
-                    let other_len = once[next].value.max(0) as usize;
-                    let is_level = |at: &usize| {
-                        len * other_len <= 9 || *at == last || other_len - at == len - last
-                    };
-                    others.extend((0..other_len).filter(is_level).map(|at| (next, at)));
-                }
-                for (count, thing) in others {
-                    let twice = Counted::at(this.syntax, &once, count)
-                        .without(thing..thing + 1, Mend::Renumber);
-                    if this.offer(&twice)? {
-                        return Ok(());
-                    }
-                }
+            let (mut end, mut misses) = (this.len_at(place), 0);
+            while end > 0 && misses < this.patience() / 4 {
+                misses = if this.drop_with_another(place, end - 1)? { 0 } else { misses + 1 };
+                end = (end - 1).min(this.len_at(place));
             }
             Ok(())
         })
+    }
+
+    /// The other is near it or opposite it in the same row, or level with it in the next row.
+    fn drop_with_another(&mut self, place: usize, thing: usize) -> Pass<bool> {
+        let len = self.len_at(place);
+        let once = self.counted(place).without(thing..thing + 1, Mend::Renumber);
+        let mut others = Vec::new();
+        if self.may_drop(place, 2) {
+            let is_partner = |at: &usize| len <= 6 || at + 1 == thing || at + thing + 1 == len;
+            others.extend((0..thing).rev().filter(is_partner).map(|at| (place, at)));
+        }
+        let next = (place + 1..once.len()).find(|&at| self.syntax.nodes[once[at].node].is_count());
+        if let Some(next) = next.filter(|&next| once[next].value <= once.len() as Int) {
+            let other_len = once[next].value.max(0) as usize;
+            let is_level =
+                |at: &usize| len * other_len <= 9 || *at == thing || other_len - at == len - thing;
+            others.extend((0..other_len).filter(is_level).map(|at| (next, at)));
+        }
+        for (count, other) in others {
+            let counted = Counted::at(self.syntax, &once, count);
+            if self.offer(&counted.without(other..other + 1, Mend::Renumber))? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// An overflow needs fewer values if they are all at a bound.

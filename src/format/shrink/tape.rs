@@ -80,7 +80,8 @@ impl Run {
 pub enum Mend {
     /// Indices keep pointing at the same things, and a vertex merges into a neighbour.
     Renumber,
-    /// An index of something taken away becomes what that pointed at, as with parents.
+    /// An index of something taken away becomes what that pointed at, as with parents. The edge
+    /// along which a vertex merges stays, as a loop.
     Follow,
     /// Values stay as they are, and a vertex takes its edges with it.
     Nothing,
@@ -214,7 +215,7 @@ impl<'a> Counted<'a> {
             let [a, b] = ends(place).map(|vertex| groups.root(vertex));
             let is_illegal = (a == b && (graph.simple || graph.acyclic))
                 || (graph.simple && !pairs.insert(pair(a as u32, b as u32)));
-            if merged[turn] || is_gone(a) || is_gone(b) || is_illegal {
+            if (merged[turn] && mend == Mend::Renumber) || is_gone(a) || is_gone(b) || is_illegal {
                 kept[run.turn(turn)].fill(false);
                 dropped += 1;
             }

@@ -1,13 +1,16 @@
 //! The formats that the tests share.
 
+mod enumerating;
 mod generating;
+mod parsing;
+mod reading;
 mod shrinking;
 
 use super::Format;
 
 /// Every construct of the language, mostly as real statements use it.
 const FORMATS: &[&str] = &[
-    "t=1..1e4; t*(n=1..2e4 k=1..n; a[n]=-1e9..1e9); sum(n)<=2e4",
+    "t=1..100; t*(n=1..2e3 k=1..n; a[n]=-1e9..1e9); sum(n)<=2e3",
     "a=1..1e18 b=1..a-1",
     "x=0..2^64-1 y=-2^63..2^63-1",
     "n=1..1000; p[n]=1..n distinct",

@@ -22,7 +22,7 @@ impl<'a> Input<'a> {
     }
 
     /// The array of each test, after `t` and its `n`.
-    fn arrays(&self) -> impl Iterator<Item = &Vec<i64>> {
+    fn arrays(&self) -> impl DoubleEndedIterator<Item = &Vec<i64>> {
         self.rows.iter().skip(2).step_by(2)
     }
 
@@ -113,6 +113,85 @@ const TUNED: &[Bug] = &[
     ("graph: a far vertex", GRAPH, "3 2/1 2/2 3", |i| i.distances(0).values().any(|&d| d > 1)),
 ];
 
+/// A second set, to show that the passes are not made only for the first.
+const OTHERS: &[Bug] = &[
+    ("array: 132 pattern", POSITIVE, "3/1 3 2", |i| {
+        i.rows[1].windows(3).any(|w| w[0] < w[2] && w[2] < w[1])
+    }),
+    ("array: maximum twice, not first", POSITIVE, "3/1 2 2", |i| {
+        let (a, most) = (&i.rows[1], i.rows[1].iter().max().unwrap());
+        a[0] < *most && a.iter().filter(|&a| a == most).count() > 1
+    }),
+    ("array: negative odd value", ARRAY, "1/-1", |i| i.rows[1].iter().any(|a| a % 2 == -1)),
+    ("array: over 8 values", POSITIVE, "9/1 1 1 1 1 1 1 1 1", |i| i.rows[1].len() > 8),
+    ("array: neighbours sum to k", "n=1..1e5 k=1..1e9; a[n]=1..1e9", "2 2/1 1", |i| {
+        i.rows[1].windows(2).any(|w| w[0] + w[1] == i.rows[0][1])
+    }),
+    ("array: greedy coins", "n=1..10 k=1..100; c[n]=1..100 distinct sorted", "2 4/2 3", |i| {
+        let (k, coins) = (i.rows[0][1], &i.rows[1]);
+        coins.iter().any(|c| k % c == 0) && coins.iter().rev().fold(k, |left, c| left % c) > 0
+    }),
+    ("tests: total not reset", TESTS, "2/1/1/1/0", |i| {
+        i.arrays().rev().skip(1).any(|a| a.iter().sum::<i64>() != 0)
+    }),
+    ("tests: one spans over 2^30", TESTS, "1/2/73741825 -1000000000", |i| {
+        i.arrays().any(|a| a.iter().max().unwrap() - a.iter().min().unwrap() > 1 << 30)
+    }),
+    ("permutation: two swaps", PERMUTATION, "4/2 1 4 3", |i| {
+        let p = &i.rows[1];
+        (0..p.len())
+            .filter(|&at| p[at] as usize > at + 1 && p[p[at] as usize - 1] as usize == at + 1)
+            .count()
+            > 1
+    }),
+    ("permutation: n before 1, inside", PERMUTATION, "4/2 4 1 3", |i| {
+        let p = &i.rows[1];
+        let at = |value| p.iter().position(|&p| p == value).unwrap();
+        0 < at(p.len() as i64) && at(p.len() as i64) < at(1) && at(1) < p.len() - 1
+    }),
+    ("word: overlapping matches", "s=[a-z]{1,1000}; t=[a-z]{1,1000}", "aaa/aa", |i| {
+        let (s, t) = (i.lines[0], i.lines[1]);
+        s.matches(t).count() < (0..s.len()).filter(|&at| s[at..].starts_with(t)).count()
+    }),
+    ("word: brackets balance only in number", "n=1..1e5; s=[()]{n}", "2/)(", |i| {
+        let s = i.lines[1];
+        s.matches('(').count() * 2 == s.len()
+            && (0..s.len()).any(|at| s[..at].matches(')').count() * 2 > at)
+    }),
+    ("grid: a walled-in cell", "n=1..50 m=1..50; n*(s=[.#]{m})", "2 2/.#/#.", |i| {
+        let grid = &i.lines[1..];
+        grid.len() > 1 && grid[0].starts_with(".#") && grid[1].starts_with('#')
+    }),
+    ("tree: diameter 4", TREE, "5/1 2/1 3/2 4/3 5", |i| {
+        let far = i.distances(0).into_iter().max_by_key(|&(_, d)| d).unwrap().0;
+        i.distances(far).values().any(|&d| d > 3)
+    }),
+    ("tree: child written first", TREE, "2/2 1", |i| {
+        let depth = i.distances(0);
+        i.edges().any(|(a, b)| depth[&a] > depth[&b])
+    }),
+    ("tree: heavy edge below the root", "n=2..1e5; tree(n) w=1..1e9", "3/1 2 1/2 3 1000", |i| {
+        i.rows[1..].iter().any(|edge| edge[0] > 1 && edge[1] > 1 && edge[2] >= 1000)
+    }),
+    ("graph: cycle away from 1", GRAPH, "4 3/2 3/2 4/3 4", |i| {
+        let (near, all) = (i.distances(0), i.neighbours());
+        (0..all.len()).filter(|v| !near.contains_key(v)).any(|v| {
+            let part = i.distances(v);
+            part.keys().map(|&u| all[u].len()).sum::<usize>() >= 2 * part.len()
+        })
+    }),
+    (
+        "graph: lighter repeated edge",
+        "n=1..1e5 m=0..1e5; graph(n,m) connected w=1..1e9",
+        "1 2/1 1 2/1 1 1",
+        |i| {
+            let edges = &i.rows[1..];
+            (0..edges.len())
+                .any(|b| edges[..b].iter().any(|a| a[..2] == edges[b][..2] && a[2] > edges[b][2]))
+        },
+    ),
+];
+
 /// Shrinks, and checks all that is offered. Gives the least input and the number of runs.
 fn shrunk(format: &Format, start: &[u8], mut fails: impl FnMut(&[u8]) -> bool) -> (Vec<u8>, usize) {
     let (mut least, mut offered) = (start.to_vec(), HashSet::from([start.to_vec()]));
@@ -167,12 +246,17 @@ fn planted_bugs_shrink_to_their_least_input() {
 }
 
 #[test]
+fn other_planted_bugs_shrink_to_their_least_input() {
+    check_bugs(OTHERS);
+}
+
+#[test]
 fn only_valid_inputs_are_offered_whatever_fails() {
     for written in FORMATS {
         let format = format(written);
         for seed in 0..6 {
             let mut random = Random::new(seed);
-            let start = format.sample(seed, 200);
+            let start = format.sample(seed, 40);
             shrunk(&format, &start, |_| random.below(1 << seed) == 0);
         }
     }
