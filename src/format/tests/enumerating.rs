@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 
 use super::{format, text};
-use crate::format::Format;
+use crate::format::{Format, walk::Walk};
 
 fn all_inputs(format: &Format) -> Vec<Vec<u8>> {
     let all = format.enumerate(100_000).unwrap();
@@ -95,8 +95,10 @@ proptest! {
     ) {
         let written = format!("n=1..2 k=-1..2; {}; {condition}", shape.replace('@', range));
         if let Ok(format) = Format::parse(&written) {
-            let texts = all_texts(3).into_iter().map(String::into_bytes);
-            let mut valid: Vec<_> = texts.filter(|text| format.validate(text).is_ok()).collect();
+            let bodies = all_texts(2);
+let heads = (1..=2).flat_map(|n| (-1..=2).map(move |k| format!("{n} {k}\n")));
+let texts = heads.flat_map(|head| bodies.iter().map(move |body| format!("{head}{body}").into_bytes()));
+            let mut valid: Vec<_> = texts.filter(|text| Walk::reading(&format.syntax, text).read().is_ok()).collect();
             let mut listed = all_inputs(&format);
             valid.sort();
             listed.sort();
