@@ -11,10 +11,11 @@ use super::{Status, outputs::Outputs};
 use crate::{
     exec::Cancel,
     harness::{Harness, Settings},
+    import,
     model::{Event, Record, parse_size, parse_time, words},
     pool::{self, Pool},
     report::Progress,
-    workspace::{Config, Files, Spec, Workspace},
+    workspace::{CaseFilter, Config, Files, Spec, Workspace},
     yaml,
 };
 
@@ -131,6 +132,17 @@ impl Overrides {
             if let Some(path) = config.checker.as_mut().and_then(|checker| checker.program_mut()) {
                 *path = as_setting(path.as_ref())?;
             }
+        }
+        if let Some(path) = &self.cases_path
+            && spec.config.checker.is_none()
+            && spec.config.interactor.is_none()
+        {
+            let (cases, languages) =
+                (spec.cases(&CaseFilter::default())?.cases, &harness.builder.languages);
+            import::require_plain(spec.cases_folder(), &cases, languages, &harness.pool.cancel)
+                .with_context(|| {
+                    format!("--cases {} needs --checker, or an import", path.display())
+                })?;
         }
         Ok(spec)
     }

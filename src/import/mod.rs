@@ -23,7 +23,7 @@ use crate::{
     build::Languages,
     exec::Cancel,
     files,
-    workspace::{Workspace, archive, bundled, check_id},
+    workspace::{Case, Workspace, archive, bundled, check_id},
 };
 use folder::Folder;
 use plan::Plan;
@@ -94,10 +94,28 @@ fn package_reader(folder: &Folder<'_>) -> Option<Reader> {
     }
 }
 
-/// Refuses cases that come with a checker, since they would be judged without it.
 fn without_checker(plan: Plan, folder: &Folder<'_>, languages: &Languages) -> Result<Plan> {
-    let inputs =
-        plan.cases.iter().filter_map(|case| case.input.path()?.strip_prefix(&folder.root).ok());
+    require_no_checker(folder, &plan.cases, languages)?;
+    Ok(plan)
+}
+
+/// Refuses a folder whose cases cannot be judged rightly unless it is imported.
+pub fn require_plain(
+    path: &Path,
+    cases: &[Case],
+    languages: &Languages,
+    cancel: &Cancel,
+) -> Result<()> {
+    let folder = Folder::open(path, cancel)?;
+    if package_reader(&folder).is_some() {
+        bail!("it is a package with settings of its own; take it in with `judge import`");
+    }
+    require_no_checker(&folder, cases, languages)
+}
+
+/// Refuses cases that come with a checker, since they would be judged without it.
+fn require_no_checker(folder: &Folder<'_>, cases: &[Case], languages: &Languages) -> Result<()> {
+    let inputs = cases.iter().filter_map(|case| case.input.path()?.strip_prefix(&folder.root).ok());
     for inner in inputs.flat_map(|input| input.ancestors().skip(1)).collect::<BTreeSet<_>>() {
         if PACKAGE_FILES.iter().any(|name| folder.has(inner.join(name))) {
             bail!(
@@ -120,7 +138,7 @@ fn without_checker(plan: Plan, folder: &Folder<'_>, languages: &Languages) -> Re
             );
         }
     }
-    Ok(plan)
+    Ok(())
 }
 
 /// A page that is sent again adds its new cases. Another page with the same name gets a number.

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::{
+    files,
+    model::{Finding, Verdict},
     problem::Solution,
     workspace::{Location, Source, Spec},
 };
@@ -56,6 +58,29 @@ pub fn confine(specs: &[&Spec], cache: &Path, solutions: &mut [&mut Solution]) -
         let own = folder.as_ref().filter(|folder| {
             !is_shared(folder) && !secret.iter().any(|secret| secret.starts_with(folder))
         });
+        // What a source includes or imports is read for it, so that is no way in either.
+        if let (Some(class), Some(folder), Some(_)) =
+            (&solution.source.class, folder, &solution.source.person)
+        {
+            let cases = specs.iter().map(|spec| spec.cases_folder());
+            let [class, folder] =
+                [class, folder].map(|path| path.canonicalize().unwrap_or_default());
+            let cases = Vec::from_iter(cases.filter_map(|path| path.canonicalize().ok()));
+            // Files that lie in the class's folder itself are meant for everybody.
+            let is_foreign = |file: &PathBuf| {
+                let is_of_classmate = file.starts_with(&class) && file.parent() != Some(&class);
+                !file.starts_with(&folder)
+                    && (is_of_classmate || cases.iter().any(|cases| file.starts_with(cases)))
+            };
+            if let Some(file) =
+                solution.files.iter().filter_map(|file| file.canonicalize().ok()).find(is_foreign)
+            {
+                let why =
+                    format!("it includes or imports {}, which is not its own", files::shown(&file));
+                (solution.program, solution.refusal) =
+                    (None, Some(Finding::failure(Verdict::CE, "not its own", why)));
+            }
+        }
         solution.confine(&hidden, own.map(PathBuf::as_path))?;
     }
     Ok(())

@@ -166,7 +166,14 @@ fn build<'a>(
         .flat_map(|(suite, sources)| sources.iter().map(move |source| (suite, source)));
     let errors = Mutex::default();
     let entries = harness.pool.map(&Vec::from_iter(sources), |worker, &(suite, source)| {
-        let built = Solution::build(harness, &suite.problem, source, &worker.cancel);
+        let built = match Solution::build(harness, &suite.problem, source, &worker.cancel) {
+            // One person's source must not keep the others from being ranked.
+            Err(error) if source.class.is_some() && !error.is::<Cancelled>() => {
+                let finding = Finding::failure(Verdict::JE, "not built", format!("{error:#}"));
+                Ok(Solution::unbuilt(&suite.problem, source, finding))
+            }
+            built => built,
+        };
         Ok(unless_broken(built, selection, &errors)?.map(|solution| Entry {
             suite,
             solution,
@@ -179,8 +186,7 @@ fn build<'a>(
     record.solutions.extend(entries.iter().map(|entry| entry.solution.info.clone()));
     let mut solutions: Vec<_> = entries.iter_mut().map(|entry| &mut entry.solution).collect();
     let specs = Vec::from_iter(suites.iter().map(|(suite, _)| &suite.problem.spec));
-    let note = harness.builder.cache.note_path(&Fingerprint::default());
-    privacy::confine(&specs, note.ancestors().nth(2).unwrap_or(&note), &mut solutions)?;
+    privacy::confine(&specs, harness.builder.cache.folder(), &mut solutions)?;
     Ok(entries)
 }
 
@@ -318,6 +324,7 @@ impl Entry<'_> {
 
     /// A clean run on an input without an answer is no pass, so it gets a note and no row.
     fn write_to(self, record: &mut Record) {
+        let before = record.results.len();
         record.results.extend(self.solution.compile_error());
         for (case, result) in self.suite.cases.iter().zip(self.results) {
             let Some(result) = result.into_inner() else { continue };
@@ -333,6 +340,12 @@ impl Entry<'_> {
             } else {
                 record.results.push(result);
             }
+        }
+        if record.results.len() == before && self.suite.problem.info.cases == 0 {
+            record.errors.push(format!(
+                "no case has an answer, so {} cannot be judged",
+                self.solution.info.name
+            ));
         }
     }
 }

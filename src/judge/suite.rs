@@ -32,7 +32,7 @@ pub fn cases_to_judge(spec: &Spec, filter: &CaseFilter) -> Result<Found> {
         let folder = files::shown(spec.cases_folder());
         match &spec.loose {
             Some(_) => bail!(
-                "there are no cases for {}. Save an input as 1.in and its answer as 1.ans in {folder}, or paste both with `{add} --answer -`. For the cases of a problem, name the problem first: `judge run PROBLEM {0}`{notes}",
+                "there are no cases for {}. Save an input as 1.in and its answer as 1.ans beside it, or paste both with `{add} --answer -`. For the cases of a problem, name the problem first: `judge run PROBLEM {0}`{notes}",
                 spec.argument()
             ),
             None => {
@@ -50,7 +50,7 @@ pub fn cases_to_judge(spec: &Spec, filter: &CaseFilter) -> Result<Found> {
             found.cases.iter().find(|case| case.answer.is_none() && !is_excused(case))
     {
         bail!(
-            "{} has no answer: the checker needs {}.ans or .out beside it. `judge exec` runs an input without one{notes}",
+            "{} has no answer: the checker needs {}.ans beside it. `judge exec` runs an input without one{notes}",
             case.shown(),
             case.name
         );
@@ -67,6 +67,7 @@ impl Suite {
         let is_judged =
             |case: &&Case| case.answer.is_some() || !problem.spec.config.needs_answers();
         problem.info.cases = found.cases.iter().filter(is_judged).count();
+        problem.info.unanswered = found.cases.len() - problem.info.cases;
         Ok(Self { problem, cases: found.cases, notes: found.notes, history })
     }
 

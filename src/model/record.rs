@@ -97,6 +97,9 @@ pub struct ProblemInfo {
     pub hash: Fingerprint,
     /// The number of cases selected, over all shards.
     pub cases: usize,
+    /// Further cases that have no answer, on which only a crash or a limit can show.
+    #[serde(default)]
+    pub unanswered: usize,
     /// Of their names, inputs and answers.
     pub cases_hash: Fingerprint,
     pub puzzle: Option<PuzzleView>,

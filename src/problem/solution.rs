@@ -26,6 +26,8 @@ pub struct Solution {
     pub refusal: Option<Finding>,
     /// By whose rules it is judged. None too where the site does not take its language.
     pub site: Option<Site>,
+    /// The user's own files that went into it, the source among them.
+    pub files: Vec<PathBuf>,
     /// It has run out of time with the machine to itself.
     pub known_slow: AtomicBool,
     /// Where it is confined.
@@ -50,26 +52,13 @@ impl Solution {
         cancel: &Cancel,
         change: impl FnOnce(&mut build::Options<'_>),
     ) -> Result<Self> {
-        let command =
-            problem.spec.arguments_for(source).into_iter().map(|word| words::shell_word(&word));
-        let named = SolutionInfo {
-            problem: problem.info.id.clone(),
-            name: source.name.clone(),
-            person: source.person.clone(),
-            limits: problem.info.limits,
-            expected: source.expected.clone(),
-            rerun: format!("judge run {}", Vec::from_iter(command).join(" ")),
-            ..SolutionInfo::default()
-        };
         if let Some(absence) = &source.absence {
             let cause =
                 if absence.starts_with("several") { "ambiguous source" } else { "missing source" };
-            let info = SolutionInfo { program_hash: Fingerprint::of(cause, absence), ..named };
-            return Ok(Self::new(
+            return Ok(Self::unbuilt(
+                problem,
                 source,
-                info,
-                None,
-                Some(Finding::failure(Verdict::CE, cause, absence)),
+                Finding::failure(Verdict::CE, cause, absence),
             ));
         }
         let settings = &harness.settings;
@@ -98,7 +87,7 @@ impl Solution {
             site: build.site,
             notes: build.notes,
             warnings: build.warnings,
-            ..named
+            ..named(problem, source)
         };
         let refusal = match (&build.program, build.refusal) {
             (Err(message), _) => Some(Finding::failure(Verdict::CE, "compile error", message)),
@@ -107,7 +96,16 @@ impl Solution {
             }
         };
         let site = if info.site.is_some() { problem.site.clone() } else { None };
-        Ok(Self { site, ..Self::new(source, info, build.program.ok(), refusal) })
+        Ok(Self {
+            site,
+            files: build.own_files,
+            ..Self::new(source, info, build.program.ok(), refusal)
+        })
+    }
+
+    pub fn unbuilt(problem: &Problem, source: &Source, why: Finding) -> Self {
+        let program_hash = Fingerprint::of("unbuilt", &why.message);
+        Self::new(source, SolutionInfo { program_hash, ..named(problem, source) }, None, Some(why))
     }
 
     fn new(
@@ -122,6 +120,7 @@ impl Solution {
             program,
             refusal,
             site: None,
+            files: Vec::new(),
             known_slow: AtomicBool::new(false),
             invocation: None,
         }
@@ -163,6 +162,21 @@ impl Solution {
                 why.lines().next().unwrap_or_default()
             ));
         }
+    }
+}
+
+/// What is known of a solution before it is built.
+fn named(problem: &Problem, source: &Source) -> SolutionInfo {
+    let arguments = problem.spec.arguments_for(source);
+    let arguments = Vec::from_iter(arguments.iter().map(|word| words::shell_word(word)));
+    SolutionInfo {
+        problem: problem.info.id.clone(),
+        name: source.name.clone(),
+        person: source.person.clone(),
+        limits: problem.info.limits,
+        expected: source.expected.clone(),
+        rerun: format!("judge run {}", arguments.join(" ")),
+        ..SolutionInfo::default()
     }
 }
 

@@ -147,6 +147,9 @@ impl Writer<'_> {
         if run > 0 {
             parts.push(format!("{} of {} passed", grouped(tally.passed()), grouped(run)));
             parts.extend((left_out > 0).then(|| format!("{} not run", grouped(left_out))));
+            let cases = section.info.map_or(0, |info| info.cases + info.unanswered);
+            let unchecked = cases.saturating_sub(run + left_out);
+            parts.extend((unchecked > 0).then(|| format!("{} unchecked", grouped(unchecked))));
             parts.extend((reused > 0).then(|| format!("{} reused", grouped(reused))));
         }
         parts.extend(Score::of(section, tally).map(Score::phrase));

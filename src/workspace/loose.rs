@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use super::{
     CaseStore, Spec, Workspace, archive, config_file,
@@ -47,11 +47,21 @@ impl Workspace {
         };
         let id =
             name.file_name().map_or_else(|| "problem".into(), |name| files::shown(name.as_ref()));
+        let cases_are_named = named.is_some();
         let cases = match named {
             Some(cases) => cases,
             None => CaseStore::Found(layouts::loose_cases(&path, is_source)?),
         };
-        let mut spec = Spec::read(&id, folder.to_owned(), config_file(folder), cases, false)?;
+        // Settings beside the source come first, then any that came with the cases.
+        let with_cases = if cases_are_named { config_file(cases.folder()) } else { None };
+        let file = config_file(folder).or(with_cases);
+        let folder = file.as_deref().and_then(Path::parent).unwrap_or(folder).to_owned();
+        let is_theirs = cases_are_named && folder == cases.folder();
+        let mut spec =
+            Spec::read(&id, folder, file, cases, false).map_err(|error| match is_theirs {
+                true => error.context("if --cases names a package, take it in with `judge import`"),
+                false => error,
+            })?;
         spec.loose = Some(argument.to_owned());
         Ok(spec)
     }
@@ -83,7 +93,7 @@ fn named_cases(
     is_source: IsSource<'_>,
     cancel: &Cancel,
 ) -> Result<CaseStore> {
-    let path = std::path::absolute(path)?;
+    let path = path.canonicalize().with_context(|| format!("cannot read {}", path.display()))?;
     if path.is_dir() {
         return Ok(CaseStore::Found(layouts::cases_at(&path, source, is_source)?));
     }

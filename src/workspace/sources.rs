@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Result, bail};
 
 use super::{
-    Location, Spec, bundled,
+    CaseFilter, Location, Spec, bundled,
     class::{self, Submission},
 };
 use crate::{
@@ -138,7 +138,21 @@ impl Spec {
                 ..own
             }
         };
-        let sources = class::submissions(&whole, &self.id, is_source)?.into_iter().map(source);
+        let submissions = match self.loose {
+            None => class::submissions(&whole, &self.id, is_source)?,
+            // Only the data can tell what the problem is called.
+            Some(_) => {
+                let cases = self.cases(&CaseFilter::default())?.cases;
+                let of_case = cases
+                    .first()
+                    .map(|case| case.name.trim_end_matches(|end: char| !end.is_alphabetic()));
+                let top =
+                    files::readable(self.cases_folder().file_name().unwrap_or_default().as_ref());
+                let guesses = Vec::from_iter(self.names().chain([&*top]).chain(of_case));
+                class::submissions_by_guess(&whole, &guesses, is_source)?
+            }
+        };
+        let sources = submissions.into_iter().map(source);
         Ok(sources.filter(|source| !helpers.contains(&source.location)).collect())
     }
 

@@ -39,6 +39,16 @@ pub(super) enum CaseStore {
     Archive(Found, Unpacked),
 }
 
+impl CaseStore {
+    pub(super) fn folder(&self) -> &Path {
+        match self {
+            Self::Folder(folder) => folder,
+            Self::Found(found) => &found.home.folder,
+            Self::Archive(_, unpacked) => unpacked.root(),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Location {
     Disk(PathBuf),
@@ -113,7 +123,7 @@ impl Spec {
                 cases: found
                     .cases
                     .iter()
-                    .filter(|case| filter.matches(&case.name))
+                    .filter(|case| filter.selects(&case.name, case.input.path()))
                     .cloned()
                     .collect(),
                 notes: found.notes.clone(),
@@ -124,11 +134,7 @@ impl Spec {
 
     /// The folder from which the names of its cases start.
     pub fn cases_folder(&self) -> &Path {
-        match &self.cases {
-            CaseStore::Folder(folder) => folder,
-            CaseStore::Found(found) => &found.home.folder,
-            CaseStore::Archive(_, unpacked) => unpacked.root(),
-        }
+        self.cases.folder()
     }
 
     /// Where a new case goes.

@@ -65,3 +65,38 @@ fn a_student_reads_neither_the_answers_nor_a_classmate() {
         }
     }
 }
+
+#[test]
+fn a_student_includes_neither_the_answers_nor_a_classmate() {
+    needs!("gcc");
+    let folder = with_contest();
+    folder
+        .write("class/ann/day1-sum.c", SUM_C)
+        .write("class/bo/day1-sum.c", "#include \"../ann/day1-sum.c\"");
+    let answer = folder.path("cases/day1-sum/1.ans");
+    folder.write(
+        "class/cy/day1-sum.c",
+        format!("#include <stdio.h>\nint main() {{ printf(\"%d\",\n#include {answer:?}\n); }}"),
+    );
+    let record = folder.record("day1-sum class", 1);
+    assert_eq!(column(&record, "verdict"), ["AC", "CE", "CE"]);
+    assert_result(&record["results"][1], "CE", "class/ann/day1-sum.c, which is not its own");
+}
+
+#[test]
+fn a_class_can_be_judged_on_a_folder_of_data_unless_that_would_lose_its_checker() {
+    needs!("python3");
+    let folder = Folder::new();
+    folder.write("data/sum1.in", "1 2\n").write("data/sum1.out", "3.0\n");
+    folder.write("class/ann/sum.py", program("sum")).write("class/ann/max.py", program("max"));
+    assert_eq!(column(&folder.record("class --cases data", 1), "verdict"), ["WA"]);
+    folder
+        .write("data/chk.py", "")
+        .judge("class --cases data")
+        .exits(2)
+        .says("looks like a checker");
+    folder
+        .write("data/problem.yaml", "checker: {float: 1e-6}")
+        .judge("class --cases data")
+        .exits(0);
+}

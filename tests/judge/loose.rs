@@ -55,7 +55,7 @@ fn an_input_without_an_answer_is_never_a_pass() {
     folder.write("a.py", SUM_PY).judge("a.py").exits(2).says("judge add a.py");
     folder.write("big.in", "7 8\n").judge("a.py").exits(2).says("big.in has no answer");
     folder.write("1.in", "1 2\n").write("1.ans", "3\n");
-    folder.judge("a.py").exits(0).says("1 of 1 passed").says("big.in has no answer");
+    folder.judge("a.py").exits(0).says("1 of 1 passed, 1 unchecked").says("big.in has no answer");
     assert_eq!(folder.judge("exec a.py --case big").exits(0).stdout, "15\n");
     folder.write("big.in", "x\n").judge("a.py").exits(1).says("RE");
 }

@@ -84,7 +84,11 @@ fn without_a_reference_crashes_are_still_found_and_no_pass_is_claimed() {
     let record = folder.record(&format!("stress small.c {FORMAT} --shrink-time 5m"), 1);
     assert!(record["counterexample"]["input"].as_str().unwrap().starts_with("1001\n0 0 "));
     folder.judge("small.c").exits(1).says("RE");
-    folder.write("small.c", greatest("0", "")).judge("small.c").exits(2).says("no answer");
+    folder
+        .write("small.c", greatest("0", ""))
+        .judge("small.c")
+        .exits(2)
+        .says("no case has an answer");
     folder.judge("verify right.c --input n=1..3").exits(2).says("a proof needs answers");
 }
 
