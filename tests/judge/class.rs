@@ -54,10 +54,13 @@ fn a_class_is_ranked_and_a_missing_source_is_shown() {
 fn a_student_reads_neither_the_answers_nor_a_classmate() {
     needs!("python3");
     let folder = with_contest();
-    let read = |path: &str| format!("exec(open({:?}).read())", folder.path(path));
+    let read = |path: &str| {
+        let backwards: String = folder.path(path).to_str().unwrap().chars().rev().collect();
+        format!("print(open({backwards:?}[::-1]).read())")
+    };
     folder.write("class/ann/day1-sum.py", "import add").write("class/ann/add.py", program("sum"));
     folder.write("class/bo/day1-sum.py", read("class/ann/add.py"));
-    folder.write("class/cy/day1-sum.py", read("cases/day1-sum/1.ans").replace("exec", "print"));
+    folder.write("class/cy/day1-sum.py", read("cases/day1-sum/1.ans"));
     for named in ["class", "class/ann/day1-sum.py class/bo/day1-sum.py class/cy/day1-sum.py"] {
         let record = folder.record(&format!("day1-sum {named}"), 1);
         if !record["notes"].to_string().contains("Landlock") {
