@@ -46,6 +46,11 @@ impl<'a> Tests<'a> {
 
     /// An input of just these tests, if the format allows one.
     pub fn only(&self, tests: Range<usize>) -> Option<Vec<u8>> {
+        self.cut(tests).filter(|text| Walk::reading(self.syntax, text).read().is_ok())
+    }
+
+    /// The same, even if it breaks a bound.
+    pub fn cut(&self, tests: Range<usize>) -> Option<Vec<u8>> {
         let (start, end) = (self.starts.get(tests.start)?.0, self.starts.get(tests.end)?.0);
         let mut text = self.text[..self.starts[0].0].to_vec();
         let (_, count) = self.syntax.values().next()?;
@@ -59,6 +64,6 @@ impl<'a> Tests<'a> {
                 text.push(b'\n');
             }
         }
-        Walk::reading(self.syntax, &text).read().is_ok().then_some(text)
+        Some(text)
     }
 }

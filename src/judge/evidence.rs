@@ -136,7 +136,7 @@ fn first_failing(
     let (begun, mut passing, mut failing) = (Instant::now(), 0, tests.count() + 1);
     while failing - passing > 1 {
         let middle = (passing + failing) / 2;
-        let input = if begun.elapsed() < NARROWING_TIME { tests.only(0..middle) } else { None };
+        let input = if begun.elapsed() < NARROWING_TIME { tests.first(middle) } else { None };
         match input.map(&mut reaches).transpose()?.flatten() {
             Some(true) => failing = middle,
             Some(false) => passing = middle,

@@ -116,8 +116,8 @@ impl Queries for format::Tests<'_> {
         self.len()
     }
 
-    fn only(&self, range: Range<usize>) -> Option<Input> {
-        self.only(range).map(Input::new)
+    fn first(&self, count: usize) -> Option<Input> {
+        self.cut(0..count).map(Input::new)
     }
 
     fn lines(&self, index: usize) -> Range<usize> {
