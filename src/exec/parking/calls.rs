@@ -59,7 +59,7 @@ impl Calls {
             SYS_rt_sigaction | SYS_rt_sigprocmask | SYS_sigaltstack => true,
             SYS_getrlimit | SYS_sched_getaffinity | SYS_uname | SYS_gettid => true,
             SYS_mmap => fourth & (MAP_SHARED | MAP_ANONYMOUS) == MAP_ANONYMOUS,
-            SYS_madvise => matches!(third, MADV_DONTNEED | MADV_HUGEPAGE),
+            SYS_madvise => matches!(third, MADV_DONTNEED | MADV_HUGEPAGE | MADV_NOHUGEPAGE),
             SYS_prlimit64 => first == 0 && (words[2] == 0 || second == RLIMIT_STACK as c_int),
             SYS_futex => second == FUTEX_WAKE | FUTEX_PRIVATE_FLAG,
             SYS_readlink => names_own_program(words[0]),

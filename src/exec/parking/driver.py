@@ -78,13 +78,13 @@ def preload(code: Code) -> None:
 
 def leave(status: object) -> None:
     """Skips the interpreter's slow shutdown where nothing that the script made could notice."""
-    if not hasattr(gc, "freeze") or not isinstance(status, (int, type(None))):
-        sys.exit(status)
     has_threads = "threading" in sys.modules and sys.modules["threading"].active_count() > 1
-    kinds = set(map(type, gc.get_objects()))
-    if has_threads or atexit._ncallbacks() or any(hasattr(kind, "__del__") for kind in kinds):
+    if has_threads or not hasattr(gc, "freeze") or not isinstance(status, (int, type(None))):
         sys.exit(status)
-    if (sys.stdout, sys.stderr) != streams:
+    atexit._run_exitfuncs()
+    # Only what was made after the fork is listed. An open file has a finaliser, for one.
+    kinds = set(map(type, gc.get_objects()))
+    if (sys.stdout, sys.stderr) != streams or any(hasattr(kind, "__del__") for kind in kinds):
         sys.exit(status)
     try:
         sys.stdout.flush()

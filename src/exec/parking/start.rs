@@ -54,12 +54,14 @@ pub fn park(
     }
     streams.prime()?;
     let meter = Meter::new(bounds, streams.outputs());
+    runner.wake_on_stops(true);
     let process = Traced(runner.spawn(&command, &bounds, streams.all(), true)?);
     let mut start = Start { runner, process, meter, overrun: None, calls: Calls::default() };
     let parked = match parking {
         Parking::Native => start.native(fixed..invocation.arguments.len()),
         Parking::Python => start.python(),
     };
+    runner.wake_on_stops(false);
     let parked = parked.and_then(|(tracee, resume, arguments)| {
         ensure!(streams.are_untouched(), "it has used its stdio");
         Parked::new(tracee, resume, arguments, start.calls.thread_id_address)

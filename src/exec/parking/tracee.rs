@@ -170,7 +170,7 @@ impl Tracee {
         let signed = if self.is_32_bit { i64::from(rax as i32) } else { rax as i64 };
         ensure!(
             rip == self.call_site + CALL_BYTES + 1 && !(-4095..0).contains(&signed),
-            "call {number} gave {signed}"
+            "the call failed"
         );
         Ok(if self.is_32_bit { u64::from(rax as u32) } else { rax })
     }
