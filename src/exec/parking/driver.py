@@ -76,34 +76,36 @@ def preload(code: Code) -> None:
             sys.exit(1)
 
 
-def leave(status: object) -> None:
-    """Skips the interpreter's slow shutdown where nothing that the script made could notice."""
-    has_threads = "threading" in sys.modules and sys.modules["threading"].active_count() > 1
-    if has_threads or not hasattr(gc, "freeze") or not isinstance(status, (int, type(None))):
-        sys.exit(status)
+def has_loose_ends() -> bool:
+    """Whether the interpreter's slow shutdown could do anything that the script would notice."""
+    if "threading" in sys.modules and sys.modules["threading"].active_count() > 1:
+        return True
     atexit._run_exitfuncs()
     # Only what was made after the fork is listed. An open file has a finaliser, for one.
     kinds = set(map(type, gc.get_objects()))
     if (sys.stdout, sys.stderr) != streams or any(hasattr(kind, "__del__") for kind in kinds):
-        sys.exit(status)
+        return True
     try:
         sys.stdout.flush()
         sys.stderr.flush()
     except (OSError, ValueError):
-        sys.exit(status)
-    os._exit((status or 0) & 0xFF)
+        return True
+    return False
 
 
 script = sys.argv[1]
 code = load(script)
 preload(code)
-main = type(sys)("__main__")
-vars(main).update(__file__=script, __cached__=None, __builtins__=__builtins__, __annotations__={})
-# This module must outlive its place in the table.
-driver, sys.modules["__main__"] = sys.modules["__main__"], main
+# The script's module takes this one's place in the table. Only the table may refer to it, as
+# that decides the order in which its objects are finalised.
+driver = sys.modules["__main__"]
+sys.modules["__main__"] = type(sys)("__main__")
+vars(sys.modules["__main__"]).update(__file__=script, __builtins__=__builtins__, __annotations__={})
 streams = (sys.stdout, sys.stderr)
 random = sys.modules.get("random")
-if hasattr(gc, "freeze"):
+# PyPy cannot, and its shutdown is quick.
+can_freeze = hasattr(gc, "freeze")
+if can_freeze:
     gc.freeze()
 
 os.kill(os.getpid(), SIGTRAP)
@@ -112,8 +114,13 @@ arguments = os.read(0, ARGUMENT_BYTES)
 sys.argv = [script] + [os.fsdecode(argument) for argument in arguments.split(b"\0")[:-1]]
 if random:
     random.seed()
+status: object = None
 try:
-    exec(code, vars(main))
+    exec(code, vars(sys.modules["__main__"]))
 except SystemExit as request:
-    leave(request.code)
-leave(0)
+    status = request.code
+if can_freeze:
+    if isinstance(status, (int, type(None))) and not has_loose_ends():
+        os._exit((status or 0) & 0xFF)
+    gc.unfreeze()
+sys.exit(status)
