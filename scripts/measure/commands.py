@@ -73,10 +73,10 @@ def write_inputs(name: str, cases: int) -> None:
         write(f"{name}/cases/p{problem}/1.ans", "1\n")
 
 
-def cost(job: Job) -> str:
-    """Wall time and peak memory. A first run may build, which is lost only in a very slow one."""
+def cost(job: Job, is_built: bool = False) -> str:
+    """Wall time and peak memory. A slow command with nothing to build runs just once."""
     wall, peak = job.wall_and_peak()
-    if wall < 5000:
+    if wall < 1000 or not is_built:
         wall, peak = job.wall_and_peak()
     if wall < 100:
         wall = statistics.median(job.run()[0] for _ in range(5))
@@ -99,10 +99,11 @@ def by_size(options: Options) -> None:
     os.sync()  # Or writing those files out would slow the first rows.
     heading("Command", *map(describe, sizes.values()))
     for work, command in COMMANDS:
-        cells = []
+        cells: list[str] = []
         for name, cases in sizes.items():
             text = command.replace("NAME", name).replace("QUERIES", str(queries(cases)))
-            cells.append(cost(Job(text, prepare=fresh if "fresh" in text else lambda: None)))
+            job = Job(text, prepare=fresh if "fresh" in text else lambda: None)
+            cells.append(cost(job, is_built=bool(cells)))
         row(work, *cells)
     shell("mkdir -p empty/cases")
     heading("Command", "Wall time and memory")

@@ -60,7 +60,7 @@ def loops_rate(solution: str, each: int) -> Rate:
 def stress_rate(arguments: str, options: Options, prefix: str = "") -> Rate:
     command = f"{prefix}judge stress {arguments}"
     Job(f"{command} --time 500ms").run()  # It builds.
-    return hunt_rate(f"{command} --time {max(500, options.scaled(2000))}ms")
+    return hunt_rate(f"{command} --time {max(500, options.scaled(3000))}ms")
 
 
 def compare(work: str, ours: Rate, name: str, theirs: Rate, runs: int) -> None:

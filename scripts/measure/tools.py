@@ -95,6 +95,8 @@ def heading(*cells: str) -> None:
 
 
 def duration(ms: float) -> str:
+    if ms >= 999_500:
+        return f"{ms / 1000:,.0f} s"
     return f"{ms / 1000:.3g} s" if ms >= 999.5 else f"{ms:.3g} ms"
 
 
