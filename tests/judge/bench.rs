@@ -3,7 +3,10 @@
 
 use crate::common::{puzzles::*, *};
 
-const BURN: &str = "#include <time.h>\nvoid burn(int ms){ clock_t end = clock() + ms * (CLOCKS_PER_SEC / 1000); while (clock() < end); }\n";
+/// It reads the thread's clock, since that of a process with a CPU limit moves in whole ticks.
+const BURN: &str = "#include <time.h>
+double now(){ struct timespec t; clock_gettime(CLOCK_THREAD_CPUTIME_ID, &t); return t.tv_sec * 1e3 + t.tv_nsec / 1e6; }
+void burn(double ms){ double end = now() + ms; while (now() < end); }\n";
 
 fn burning(ms: u32) -> String {
     BURN.to_owned() + &SUM_C.replace("long a", &format!("burn({ms}); long a"))
@@ -107,11 +110,11 @@ fn one_text_with_different_imports_has_a_winner() {
     folder.judge("bench sum x/a.py y/a.py --time 2s").exits(0).says("Submit x/a.py");
 }
 
-/// Prints `n` and the value of `extra`, after burning that many microseconds.
-fn by_size(microseconds: &str, extra: &str) -> String {
+/// Prints `n` plus `extra`, after burning that many milliseconds.
+fn by_size(ms: &str, extra: &str) -> String {
     format!(
-        "#include <stdio.h>\n#include <time.h>\nint main(){{long n;scanf(\"%ld\",&n);\
-         clock_t end=clock()+({microseconds});while(clock()<end);printf(\"%ld\\n\",n+({extra}));}}"
+        "{BURN}#include <stdio.h>
+int main(){{ long n; scanf(\"%ld\", &n); burn({ms}); printf(\"%ld\\n\", n + ({extra})); }}"
     )
 }
 
@@ -119,7 +122,7 @@ fn by_size(microseconds: &str, extra: &str) -> String {
 fn loose_files_are_timed_by_the_size_of_a_format() {
     needs!("gcc");
     let folder = Folder::new();
-    folder.write("square.c", by_size("n*n/100", "0")).write("linear.c", by_size("2000+n/2", "0"));
+    folder.write("square.c", by_size("n*n/1e5", "0")).write("linear.c", by_size("2+n/2e3", "0"));
     let record = folder
         .judge("bench square.c linear.c --input 'n=1..1e5; a[n]=1..9' --sizes 1,500,1000,2000 --time 3s --json -")
         .exits(0)

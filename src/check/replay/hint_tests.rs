@@ -116,6 +116,8 @@ fn a_wrapping_row_and_a_missed_end_are_named() {
         let finding = check(&EIGHT, &queries(&EIGHT, input), output.as_bytes(), false);
         assert_hint(finding.hint.as_deref(), expected);
     }
+    let (stuck, ends_solved) = (Finding::failure(Verdict::TLE, "", ""), "1234567x8\n12345678x\n");
+    assert_eq!(hint_for_unclean_end(&EIGHT, &queries(&EIGHT, ends_solved), b"r\n", &stuck), None);
     let board = queries(&EIGHT, "1234567x8\n");
     for (verdict, stderr, output, fits) in [
         (Verdict::OLE, None, "r\nr\nr\nr", true),

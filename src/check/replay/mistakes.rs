@@ -154,7 +154,9 @@ pub fn hint_for_unclean_end(
         // A silent exit status is more likely a wrong `return`.
         Ok(()) => {
             let is_silent = failure.verdict == Verdict::RE && failure.detail.stderr.is_none();
-            puzzle.reads_until_eof() && !output.is_empty() && !is_silent
+            // No line at all passes for the answer to a last board that is solved.
+            let answered_last = queries.last().is_some_and(|last| last.start != last.target);
+            puzzle.reads_until_eof() && answered_last && !is_silent
         }
     };
     missed_the_end.then(|| MISSED_END.into())
