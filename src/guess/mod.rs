@@ -9,6 +9,8 @@ mod order;
 mod record;
 mod search;
 mod shape;
+#[cfg(test)]
+mod tests;
 mod text;
 mod words;
 mod write;
@@ -18,18 +20,17 @@ use record::Record;
 
 use crate::format::Format;
 
-/// The most bytes of examples that a guess is made from.
-pub const MOST_BYTES: usize = 8 << 20;
-/// The most examples that a guess is made from.
-pub const MOST_EXAMPLES: usize = 1000;
+/// The most that a guess is made from, in all.
+const MOST_BYTES: usize = 8 << 20;
+const MOST_LINES: usize = 500_000;
+const MOST_EXAMPLES: usize = 1000;
 /// The search for a shape starts from this many examples, and takes in others as it needs them.
 const FIRST_EXAMPLES: usize = 8;
 const MOST_SEARCHES: usize = 6;
 
 /// The text of a format that accepts the examples, or the reason why there is none.
 ///
-/// Examples are taken in order, and one that would pass `MOST_BYTES` or `MOST_EXAMPLES` is left
-/// out. So is an empty one.
+/// Examples are taken in order, and one that would pass a limit is left out. So is an empty one.
 pub fn guess(examples: &[&[u8]]) -> Result<String, String> {
     guess_for(Purpose::Generating, examples)
 }
@@ -71,10 +72,12 @@ fn texts<'a>(examples: &[&'a [u8]]) -> Result<Vec<&'a str>, String> {
     if filled.is_empty() {
         return Err("there is no example of the input to guess from".into());
     }
-    let (mut texts, mut room) = (vec![], MOST_BYTES);
+    let (mut texts, mut all_bytes, mut all_lines) = (vec![], 0, 0);
     for bytes in filled {
-        if bytes.len() <= room && texts.len() < MOST_EXAMPLES {
-            room -= bytes.len();
+        let (size, lines) =
+            (all_bytes + bytes.len(), all_lines + memchr::memchr_iter(b'\n', bytes).count());
+        if size <= MOST_BYTES && lines <= MOST_LINES && texts.len() < MOST_EXAMPLES {
+            (all_bytes, all_lines) = (size, lines);
             let text = str::from_utf8(bytes).ok();
             let is_text =
                 |text: &&str| !text.contains(|c: char| c.is_control() && !"\n\t".contains(c));
@@ -82,7 +85,8 @@ fn texts<'a>(examples: &[&'a [u8]]) -> Result<Vec<&'a str>, String> {
         }
     }
     if texts.is_empty() {
-        return Err(format!("every example is larger than {} MiB", MOST_BYTES >> 20));
+        let mebibytes = MOST_BYTES >> 20;
+        return Err(format!("every example has more than {mebibytes} MiB or {MOST_LINES} lines"));
     }
     Ok(texts)
 }

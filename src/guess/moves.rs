@@ -12,6 +12,7 @@ const VALUE: u32 = 10;
 const ARRAY: u32 = 15;
 const REPEAT: u32 = 15;
 const TEXT: u32 = 70;
+const NEVER: u32 = 10_000;
 /// The most values on a line that get a name each.
 const MOST_VALUES: usize = 12;
 /// How many of the latest numbers a count may name.
@@ -213,7 +214,20 @@ pub fn body_cost(from: &Reading, repeat: &Repeat) -> u32 {
     let is_first = from.sizes.len() > 1 && count == Count::of(from.sizes[0]);
     let is_pair = matches!(&body[..], [Part::Line(kinds)] if kinds[0].len() > 1);
     let has_counts = body.iter().flat_map(Part::counts).any(|count| !count.slots().is_empty());
+    let is_lone_number = |cursor: &Cursor| {
+        matches!(
+            cursor.rest.first().map(|line| &line.tokens[..]),
+            Some([Token { number: Some(_), .. }])
+        )
+    };
+    let is_formless = matches!(&body[..], [Part::Line(kinds)] if matches!(kinds[0][..], [Item::Text(_) | Item::Array(_, Count::Open)]));
     match (count, terminator) {
+        // This would read anything, and the first line is likely a count that was not understood.
+        (Count::Open | Count::Fixed(_), _)
+            if is_formless && from.cursors.iter().all(is_lone_number) =>
+        {
+            NEVER
+        }
         _ if has_counts && body.len() > 1 => 0,
         (Count::Open, None) => 60,
         (Count::Open, Some(_)) => 20,

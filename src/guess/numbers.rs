@@ -37,6 +37,8 @@ pub struct Integers<'a> {
     pub values: &'a [i64],
     pub is_count: bool,
     pub is_array: bool,
+    /// The number that says how many of the values there are.
+    pub own_count: Option<Slot>,
     pub known: &'a [Known],
 }
 
@@ -82,13 +84,15 @@ impl<'a> Integers<'a> {
         if self.choices().is_some() {
             return conditions;
         }
-        if least < 0 && most > 0 && is_proven && !self.values.contains(&0) {
+        // In a wide range, zero is missing by chance.
+        let is_narrow = least.abs_diff(most) <= self.values.len() as u64;
+        if least < 0 && most > 0 && is_proven && is_narrow && !self.values.contains(&0) {
             conditions.push(format!("{name}!=0"));
         }
         let parity = least % 2;
         if least >= 0
             && self.values.iter().all(|value| value % 2 == parity)
-            && BTreeSet::from_iter(self.values.iter().take(1000)).len() > EVIDENCE
+            && BTreeSet::from_iter(self.values.iter().take(1000)).len() >= STRONG_EVIDENCE
         {
             conditions.push(format!("{name}%2=={parity}"));
         }
@@ -124,6 +128,7 @@ impl<'a> Integers<'a> {
         // need not be, unless they are small.
         let is_repeated = self.values.iter().filter(|&&value| value == least).count() > 1;
         let is_limit = match self.purpose {
+            Purpose::Generating if least > 100 && least < most / 1000 => false,
             Purpose::Generating => !self.is_count || is_repeated,
             Purpose::Shrinking => is_repeated && least <= 3,
         };
@@ -175,11 +180,17 @@ impl<'a> Integers<'a> {
             let is_peer = self.is_peer(other);
             // A bound that the two ranges imply is left out, but a count may yet go down.
             let can_bind = most_seen > other.range.0 || self.is_count;
-            if most <= 0 && can_bind && (least_seen >= 0 || is_peer) {
+            // A generator's many values come near a bound that is real.
+            let is_near = most >= -1
+                || most_seen >= other.most_seen / 2
+                || self.purpose == Purpose::Generating;
+            if most <= 0 && can_bind && is_near && (least_seen >= 0 || is_peer) {
                 let is_strict = least_seen == 0 && other.is_count || is_proven && most == -1;
                 let was_under =
                     |(known, _): Bound| self.record.excess(other.measure, known.measure);
                 let is_tighter = above.is_none_or(|bound| match was_under(bound) {
+                    // In `n m` and m queries, an index is within n, though m is less.
+                    _ if bound.0.is_count && self.own_count == Some(other.measure.slot()) => false,
                     Some((_, ..=0)) => true,
                     Some((0.., _)) => false,
                     _ => self.excess(bound.0).is_some_and(|(_, reach)| reach <= most),

@@ -8,6 +8,8 @@ use super::shape::Slot;
 use super::text::Token;
 
 const MOST_CHOICES: usize = 8;
+/// So many letters stand for their whole alphabet.
+const MANY_LETTERS: usize = 12;
 /// The longest word that may be a choice, or be described a character at a time.
 const SHORT: usize = 20;
 
@@ -47,7 +49,7 @@ pub fn words(texts: &[&str], purpose: Purpose) -> (String, Option<(i64, i64)>) {
         return (characters, None);
     }
     let is_few = most <= SHORT && distinct.len() <= MOST_CHOICES.min(texts.len() / 2);
-    let is_plain = |text: &&str| !text.contains([' ', '\t']);
+    let is_plain = |text: &&str| !text.contains([' ', '\t', '"']);
     if !is_few
         && least == most
         && let Some(pattern) = pattern(&distinct, most)
@@ -133,8 +135,10 @@ fn class(characters: impl Iterator<Item = char>) -> String {
             seen.insert(c);
         }
     }
-    for (alphabet, many) in [('a'..='z', 12), ('A'..='Z', 12), ('1'..='9', 6)] {
-        if seen.range(alphabet.clone()).count() >= many {
+    for alphabet in ['a'..='z', 'A'..='Z'] {
+        let count = seen.range(alphabet.clone()).count();
+        let has_gaps = alphabet.clone().take(count).any(|letter| !seen.contains(&letter));
+        if count >= MANY_LETTERS && has_gaps {
             seen.extend(alphabet);
         }
     }
@@ -144,17 +148,17 @@ fn class(characters: impl Iterator<Item = char>) -> String {
     };
     let run = |run: &[char]| match run {
         [first, _, .., last] => format!("{first}-{last}"),
-        _ => run.iter().map(|&c| escaped(c, "\\[]-^")).collect(),
+        _ => run.iter().map(escaped).collect(),
     };
     format!("[{}]", seen.chunk_by(follows).map(run).collect::<String>())
 }
 
-fn escaped(c: char, special: &str) -> String {
-    if special.contains(c) { format!("\\{c}") } else { c.to_string() }
+fn escaped(c: &char) -> String {
+    if "\\[]-^".contains(*c) { format!("\\{c}") } else { c.to_string() }
 }
 
 pub fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.chars().map(|c| escaped(c, "\\\"")).collect::<String>())
+    format!("\"{text}\"")
 }
 
 /// A word as one of an item's choices.

@@ -202,14 +202,18 @@ impl<'a> Writer<'a> {
             {
                 return format!("{}{index}=1..i", self.name("p"));
             }
-            let (name, values) = self.integers(slot, &values, count.is_some(), conditions);
+            let (name, values) =
+                self.integers(slot, &values, count.is_some(), list_count, conditions);
             return format!("{name}{index}={values}{order}");
         }
         if let Some(range) = numbers::decimals(texts()) {
             return format!("{}{index}={range}", self.name("xyzp"));
         }
         let texts: Vec<_> = texts().collect();
-        if count.is_none() && texts.len() > 1 && texts.iter().all(|text| *text == texts[0]) {
+        if count.is_none()
+            && texts.len() > 1
+            && texts.iter().all(|text| *text == texts[0] && !text.contains('"'))
+        {
             return words::quoted(texts[0]);
         }
         let (name, (words, lengths)) = (self.name("swcr"), words::words(&texts, self.purpose));
@@ -227,6 +231,7 @@ impl<'a> Writer<'a> {
         slot: Slot,
         values: &[i64],
         is_array: bool,
+        list_count: Option<Count>,
         conditions: &mut Vec<String>,
     ) -> (String, String) {
         let is_count = self.counts.contains(&slot);
@@ -239,7 +244,9 @@ impl<'a> Writer<'a> {
             () => "kxyzuvw",
         });
         let (record, purpose, known) = (self.record, self.purpose, &self.known[..]);
-        let integers = Integers { record, purpose, slot, values, is_count, is_array, known };
+        let own_count = list_count.and_then(|count| count.slots().pop());
+        let integers =
+            Integers { record, purpose, slot, values, is_count, is_array, own_count, known };
         let ((text, range), (_, most_seen)) = (integers.describe(), integers.seen());
         conditions.extend(integers.conditions(&name));
         if is_count && self.rounds > 1 && self.rounds.saturating_mul(range.1) > LARGE {

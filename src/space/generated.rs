@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
-use super::{Declared, Enumeration, Oracle, Origin, Queries, Recipe, Sizes, Space, reduce::reduce};
+use super::{Enumeration, Oracle, Origin, Queries, Recipe, Sizes, Space, reduce::reduce};
 use crate::{
     check::{Helper, Input},
     exec,
     files::Content,
+    format::Format,
+    guess::guess_generated,
     model::Fingerprint,
     pool::Worker,
 };
@@ -153,10 +155,10 @@ impl Space for Generated {
             drop_pieces(&mut least, oracle)?;
         }
         examples.insert(0, least.clone());
-        match Declared::guessed(&examples) {
-            Ok(guess) => guess.shrink(&Input::new(least), None, oracle),
-            Err(_) => Ok(()),
-        }
+        let guess = guess_generated(&Vec::from_iter(examples.iter().map(Vec::as_slice)));
+        let Ok(format) = guess.and_then(|text| Format::parse(&text)) else { return Ok(()) };
+        oracle.rely_on_guess(format.text());
+        format.shrink(&least, &mut |text| oracle.fails(Input::new(text.to_vec())))
     }
 
     fn enumerate(&self) -> Result<Box<dyn Enumeration + '_>> {
