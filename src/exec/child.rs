@@ -28,7 +28,6 @@ pub trait Spawner {
 
 /// Everything is worked out beforehand, because the child may share the launcher's memory
 /// and so must not allocate.
-#[cfg_attr(not(target_os = "linux"), expect(dead_code))]
 pub struct Plan<'a> {
     pub invocation: &'a Invocation,
     /// The child stops at its first instruction, with the launcher as its debugger.

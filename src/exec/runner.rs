@@ -118,18 +118,6 @@ impl<'a> Runner<'a> {
         Ok(Self { socket, child_signals, guard, planner, spawner })
     }
 
-    /// Whether a traced child's stop wakes `watch` at once, or is noticed at the next sample.
-    pub fn wake_on_stops(&self, wakes: bool) {
-        // SAFETY: the structure is plain data. The handler that is read is put back as it was.
-        unsafe {
-            let mut action: libc::sigaction = std::mem::zeroed();
-            libc::sigaction(libc::SIGCHLD, std::ptr::null(), &mut action);
-            action.sa_flags &= !libc::SA_NOCLDSTOP;
-            action.sa_flags |= if wakes { 0 } else { libc::SA_NOCLDSTOP };
-            libc::sigaction(libc::SIGCHLD, &action, std::ptr::null_mut());
-        }
-    }
-
     /// Whether a child is always a single process.
     pub fn forbids_processes(&self) -> bool {
         platform::forbids_processes(self.guard)

@@ -54,14 +54,14 @@ pub fn park(
     }
     streams.prime()?;
     let meter = Meter::new(bounds, streams.outputs());
-    runner.wake_on_stops(true);
+    wake_on_stops(true);
     let process = Traced(runner.spawn(&command, &bounds, streams.all(), true)?);
     let mut start = Start { runner, process, meter, overrun: None, calls: Calls::default() };
     let parked = match parking {
         Parking::Native => start.native(fixed..invocation.arguments.len()),
         Parking::Python => start.python(),
     };
-    runner.wake_on_stops(false);
+    wake_on_stops(false);
     let parked = parked.and_then(|(tracee, resume, arguments)| {
         ensure!(streams.are_untouched(), "it has used its stdio");
         Parked::new(tracee, resume, arguments, start.calls.thread_id_address)
@@ -75,6 +75,19 @@ pub fn park(
     // A fresh run will complain for itself.
     runner.complaint(&usage);
     if start.overrun.is_some() { Ok(Started::Overran(usage)) } else { Err(error) }
+}
+
+/// Whether a traced child's stop wakes the launcher at once, or is noticed at the next sample.
+/// Each fork makes two stops that are waited for anyway.
+fn wake_on_stops(wakes: bool) {
+    // SAFETY: the structure is plain data, and the handler that is read is put back as it was.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(libc::SIGCHLD, std::ptr::null(), &mut action);
+        action.sa_flags &= !libc::SA_NOCLDSTOP;
+        action.sa_flags |= if wakes { 0 } else { libc::SA_NOCLDSTOP };
+        libc::sigaction(libc::SIGCHLD, &action, std::ptr::null_mut());
+    }
 }
 
 struct Start<'a> {

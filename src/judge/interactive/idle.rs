@@ -8,15 +8,31 @@ use crate::exec::Activity;
 pub const SOLUTION: usize = 0;
 pub const INTERACTOR: usize = 1;
 const TICK: Duration = Duration::from_millis(20);
+/// An interactor that pauses at each query would let a solution ask for ever on very little CPU
+/// time. Its pauses may add up to this, or to five times what the solution may idle.
+const LEAST_PAUSES: Duration = Duration::from_secs(10);
+
+/// Why a solution made no headway.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stall {
+    Idle,
+    /// It and the interactor were each waiting for the other.
+    Deadlock,
+    /// It kept asking an interactor that pauses at each query.
+    Endless,
+}
 
 pub struct IdleClocks {
     /// How much longer each side may idle.
     left: [Duration; 2],
     /// The same for silence that cannot be put down to either side.
     left_for_both: Duration,
+    left_for_pauses: Duration,
     next_tick: Instant,
-    /// The solution was last seen waiting for an interactor that was waiting too.
-    pub is_deadlock: bool,
+    /// How much the solution had said at the last tick.
+    said: u64,
+    /// As it looked at the last tick that counted against the solution.
+    pub stall: Stall,
 }
 
 impl IdleClocks {
@@ -24,8 +40,10 @@ impl IdleClocks {
         Self {
             left: bounds,
             left_for_both: bounds[SOLUTION].saturating_add(bounds[INTERACTOR]),
+            left_for_pauses: bounds[SOLUTION].saturating_mul(5).max(LEAST_PAUSES),
             next_tick: Instant::now(),
-            is_deadlock: false,
+            said: 0,
+            stall: Stall::Idle,
         }
     }
 
@@ -38,54 +56,67 @@ impl IdleClocks {
         self.next_tick - now
     }
 
-    /// Counts a tick at which nothing was being said. Gives the side whose time has run out.
+    /// Counts a tick at which nothing was being said. The solution has `said` so many bytes in
+    /// all. Gives the side whose time has run out.
     pub fn tick(
         &mut self,
         running: &[usize],
+        said: u64,
         activity: impl Fn(usize) -> Option<Activity>,
     ) -> Option<usize> {
+        let has_asked = std::mem::replace(&mut self.said, said) != said;
         let seen = [SOLUTION, INTERACTOR]
             .map(|side| if running.contains(&side) { activity(side) } else { None });
         if seen.contains(&Some(Activity::Running)) {
             return None;
         }
-        let (side, left) = match (running, seen[INTERACTOR]) {
-            (&[side], _) => (side, &mut self.left[side]),
-            (_, Some(Activity::Asleep)) => (INTERACTOR, &mut self.left[INTERACTOR]),
-            (_, Some(_)) => (SOLUTION, &mut self.left[SOLUTION]),
-            (_, None) => (SOLUTION, &mut self.left_for_both),
+        let wait =
+            if seen[SOLUTION] == Some(Activity::Asleep) { Stall::Idle } else { Stall::Deadlock };
+        let (stall, left) = match (running, seen[INTERACTOR]) {
+            ([SOLUTION], _) => (Some(Stall::Idle), &mut self.left[SOLUTION]),
+            ([INTERACTOR], _) => (None, &mut self.left[INTERACTOR]),
+            (_, Some(Activity::Asleep) | None) if has_asked => {
+                (Some(Stall::Endless), &mut self.left_for_pauses)
+            }
+            (_, Some(Activity::Asleep)) => (None, &mut self.left[INTERACTOR]),
+            (_, Some(_)) => (Some(wait), &mut self.left[SOLUTION]),
+            (_, None) => (Some(wait), &mut self.left_for_both),
         };
-        if running.contains(&SOLUTION) {
-            self.is_deadlock = running.len() == 2 && seen[SOLUTION] != Some(Activity::Asleep);
-        }
+        self.stall = stall.unwrap_or(self.stall);
         *left = left.saturating_sub(TICK);
-        left.is_zero().then_some(side)
+        left.is_zero().then_some(if stall.is_some() { SOLUTION } else { INTERACTOR })
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{Activity::*, *};
+    use super::{Activity::*, Stall::*, *};
 
-    /// The side that is stopped, and after how many ticks, if the solution may idle for 2 and
-    /// the interactor for 5.
-    fn stopped(running: &[usize], seen: [Option<Activity>; 2]) -> Option<(usize, u32, bool)> {
+    /// After how many ticks a side is stopped, and why if it is the solution. That may idle
+    /// for 2 ticks and says `pace` bytes in each. The interactor may idle for 5.
+    fn stopped(
+        running: &[usize],
+        seen: [Option<Activity>; 2],
+        pace: u64,
+    ) -> Option<(u64, Option<Stall>)> {
         let mut clocks = IdleClocks::new([2 * TICK, 5 * TICK]);
-        let (side, ticks) =
-            (1..100).find_map(|ticks| Some((clocks.tick(running, |side| seen[side])?, ticks)))?;
-        Some((side, ticks, side == SOLUTION && clocks.is_deadlock))
+        let (side, ticks) = (1..1000).find_map(|ticks| {
+            Some((clocks.tick(running, ticks * pace, |side| seen[side])?, ticks))
+        })?;
+        Some((ticks, (side == SOLUTION).then_some(clocks.stall)))
     }
 
     #[test]
     fn only_the_side_that_holds_the_other_up_is_idle() {
         let both = [INTERACTOR, SOLUTION];
-        assert_eq!(stopped(&both, [Some(Waiting), Some(Running)]), None);
-        assert_eq!(stopped(&both, [Some(Running), Some(Waiting)]), None);
-        assert_eq!(stopped(&both, [Some(Waiting), Some(Asleep)]), Some((INTERACTOR, 5, false)));
-        assert_eq!(stopped(&both, [Some(Waiting), Some(Waiting)]), Some((SOLUTION, 2, true)));
-        assert_eq!(stopped(&both, [Some(Asleep), Some(Waiting)]), Some((SOLUTION, 2, false)));
-        assert_eq!(stopped(&both, [None, None]), Some((SOLUTION, 7, true)));
-        assert_eq!(stopped(&[SOLUTION], [Some(Waiting), None]), Some((SOLUTION, 2, false)));
-        assert_eq!(stopped(&[INTERACTOR], [None, Some(Waiting)]), Some((INTERACTOR, 5, false)));
+        assert_eq!(stopped(&both, [Some(Waiting), Some(Running)], 0), None);
+        assert_eq!(stopped(&both, [Some(Running), Some(Waiting)], 0), None);
+        assert_eq!(stopped(&both, [Some(Waiting), Some(Asleep)], 0), Some((5, None)));
+        assert_eq!(stopped(&both, [Some(Waiting), Some(Asleep)], 1), Some((500, Some(Endless))));
+        assert_eq!(stopped(&both, [Some(Waiting), Some(Waiting)], 0), Some((2, Some(Deadlock))));
+        assert_eq!(stopped(&both, [Some(Asleep), Some(Waiting)], 1), Some((2, Some(Idle))));
+        assert_eq!(stopped(&both, [None, None], 0), Some((7, Some(Deadlock))));
+        assert_eq!(stopped(&[SOLUTION], [Some(Waiting), None], 0), Some((2, Some(Idle))));
+        assert_eq!(stopped(&[INTERACTOR], [None, Some(Waiting)], 0), Some((5, None)));
     }
 }

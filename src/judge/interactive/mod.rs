@@ -14,12 +14,12 @@ use super::verdict;
 use crate::{
     check::{Input, Referee},
     exec::{self, Bounds, Invocation, Overrun, Stream, Usage},
-    model::{Finding, Limits, Verdict},
+    model::{Finding, Limits, Verdict, milliseconds, words},
     pool::Worker,
     problem::{Problem, Solution},
 };
 use channel::{Channel, Transcript};
-use idle::{INTERACTOR, IdleClocks, SOLUTION};
+use idle::{INTERACTOR, IdleClocks, SOLUTION, Stall};
 
 const CHUNK_BYTES: usize = 16 << 10;
 
@@ -73,7 +73,9 @@ pub fn run(
         let happened = worker.cancel.wait(&events, Some(clocks.until_tick()))?;
         let idler = match happened.contains(&true) {
             true => None,
-            false => clocks.tick(&running, |side| launchers[side].activity()),
+            false => {
+                clocks.tick(&running, channels[SOLUTION].total, |side| launchers[side].activity())
+            }
         };
         for (&side, has_ended) in running.iter().zip(happened) {
             let usage = match has_ended {
@@ -122,10 +124,14 @@ pub fn run(
         // The solution was only waiting for an interactor that hangs.
         Some(_) if was_idle && interactor_usage.overrun.is_some() => ruling,
         Some(mut failure) => {
-            if was_idle && clocks.is_deadlock && ruling.verdict != Verdict::AC {
+            if was_idle && clocks.stall == Stall::Deadlock && ruling.verdict != Verdict::AC {
                 failure.message = failure.message.map(|idle| format!("deadlock: the solution and the interactor were each waiting for the other ({idle})"));
                 failure.hint =
                     Some("a missing flush does this: flush stdout after every line".into());
+            }
+            if was_idle && clocks.stall == Stall::Endless {
+                let wall = words::time(milliseconds(usage.wall));
+                failure.message = Some(format!("stopped after {wall}, still sending queries"));
             }
             failure
         }
