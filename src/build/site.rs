@@ -36,7 +36,7 @@ pub struct Site {
     pub(super) standards: BTreeMap<String, Standard>,
     /// What its compilers forgive.
     pub(super) mends: Vec<Rule>,
-    /// What builds there, but may go wrong.
+    /// What builds there, but may go wrong. An error that one of these matches is no refusal.
     pub(super) cautions: Vec<Rule>,
     /// What it refuses, though the compiler here takes it.
     pub(super) refusals: Vec<Rule>,

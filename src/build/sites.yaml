@@ -100,6 +100,9 @@ poj:
   cautions:
     - in_text: '\b[fs]?printf\s*\([^;"]*"[^"]*%[-+ #0-9.*]*lf'
       note: "%lf in printf is reported to print wrong numbers under poj's G++; %f is safe"
+    - only: [cpp]
+      when: 'error: .*should be \W> >\W'
+      note: only poj's Visual C++ takes `>>` at the end of a template; `> >` is safe
   refusals:
     - only: [cpp]
       when: 'warning: .*(only available with|is a C\+\+\d\d extension)'
@@ -113,7 +116,7 @@ poj:
     - in_code: '\b__u?int128(_t)?\b'
       note: its compilers make 32-bit programs, which have no __int128
     - only: [java]
-      in_code: '<\s*>|\btry\s*\(|\bcatch\s*\([^)]*\||\bcase\s*"|\b\d\w*_\w|\b0[bB][01]|->|::'
+      in_code: '<\s*>|\btry\s*\(|\bcatch\s*\([^)]*\||\bcase\s*"|\b\d\w*_\w|\b0[bB][01]|[^-]->|::'
       note: it has Java 6
     - only: [java]
       in_code: '\b(Integer|Long|Character|Short|Byte|Boolean)\s*\.\s*compare\s*\(|\bSystem\s*\.\s*lineSeparator\b|\bjava\.nio\.file\b|\bObjects\s*\.\s*(equals|hash)\b'

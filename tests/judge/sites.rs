@@ -45,6 +45,8 @@ fn poj_refuses_cpp11_by_line_and_the_cases_are_still_judged() {
     folder.write("bits/stdc++.h", "#include <stdio.h>\n");
     let message = refusal(&folder, "a.c", "\n#include \"bits/stdc++.h\"\nint main(){puts(\"3\");}");
     assert!(message.starts_with("a.c:2: ") && message.contains("no bits/stdc++.h"), "{message}");
+    let nested = format!("template <class T> struct S {{}}; S<S<int>> s;\n{}", with(""));
+    folder.write("a.cpp", nested).judge("run sum a.cpp --site poj").exits(0).says("`> >`");
     let unused = with("#ifdef LOCAL\n#include <bits/stdc++.h>\n#endif\n/* __int128 */");
     folder.write("a.cpp", unused).judge("run sum a.cpp --site poj").exits(0);
 }
@@ -77,7 +79,7 @@ fn poj_has_java_6() {
             "{message}"
         );
     }
-    let plain = with("String s = \"<> ->\"; // new ArrayList<>()");
+    let plain = with("int n = 1; while (n-->0) x = new String[] {\"<> ->\"}; // new ArrayList<>()");
     folder.write("Main.java", plain).judge("run sum Main.java --site poj").exits(0);
 }
 

@@ -49,7 +49,7 @@ impl Compilation<'_> {
     pub(super) fn publish(
         &self,
         key: &Fingerprint,
-        Tried { attempt, refusal }: Tried<'_>,
+        Tried { attempt, judgement }: Tried<'_>,
         opened_files: Vec<String>,
     ) -> Result<Entry<Facts>> {
         let request = self.request;
@@ -61,11 +61,11 @@ impl Compilation<'_> {
         let mut facts = Facts {
             error: None,
             recipe: if dependencies.is_settled {
-                self.recipe(&attempt, &inputs, refusal.is_some())
+                self.recipe(&attempt, &inputs, judgement.refusal.is_some())
             } else {
                 Fingerprint::default()
             },
-            refusal,
+            refusal: judgement.refusal,
             standard: request.pinned_standard().map(str::to_owned),
             main_class: attempt.staged.main_class.clone(),
             notes: Vec::new(),
@@ -75,14 +75,14 @@ impl Compilation<'_> {
             wants_32_bits: long_note.is_some(),
         };
         if !attempt.succeeded() {
-            facts.error =
-                Some([vec![attempt.complaint()], self.forgiveness(&attempt)?].concat().join("\n"));
+            let notes = self.forgiveness(&attempt)?.into_iter().map(|it| format!("\nnote: {it}"));
+            facts.error = Some(attempt.complaint() + &notes.collect::<String>());
             dependencies.is_settled &= self.fails_for_certain(&attempt);
             return request.cache().publish(key, dependencies, request.cache().draft()?, facts);
         }
         facts.standard = attempt.standard.map(|standard| standard.name.clone());
         facts.notes = self.mend_notes(&attempt);
-        facts.notes.extend(self.cautions()?.into_iter().chain(long_note));
+        facts.notes.extend(judgement.cautions.into_iter().chain(long_note));
         facts.warnings = attempt.messages.warnings();
         if !facts.warnings.is_empty() {
             facts.warnings.extend(self.forgiveness(&attempt)?);
@@ -103,7 +103,11 @@ impl Compilation<'_> {
     /// Whether the failure can be kept: it lies in the source, and all that was read is known.
     fn fails_for_certain(&self, attempt: &Attempt<'_>) -> bool {
         let messages = &attempt.messages;
-        self.request.language.reads() != Reads::Listed
+        let is_all_known = match self.request.language.reads() {
+            Reads::Includes => !attempt.depfile().is_empty(),
+            reads => reads != Reads::Listed,
+        };
+        is_all_known
             && !attempt.gave_up()
             && !messages.failed_to_link()
             && !messages.text.contains("fatal error")
@@ -211,7 +215,6 @@ impl Compilation<'_> {
         read.extend(depfile::parse(&attempt.depfile()));
         // The compiler's list is cut short by a failure, and covers one source of several.
         if !attempt.succeeded() || !source.more.is_empty() {
-            read.retain(|path| self.search.reached.is_empty() || !self.is_own(path));
             read.extend(self.search.reached.iter().map(|(path, _)| path.clone()));
         }
         // A Rust module may be `a.rs` or `a/mod.rs`, but not both.

@@ -23,6 +23,17 @@ const PROBE: &str = "#include <errno.h>\nint main(void) { return sizeof(long) !=
 const NO_32_BITS: &str = "`long` has 32 bits, but here it has 64, since the compiler cannot make \
     32-bit programs; on x86, installing g++-multilib (Debian, Ubuntu) would let it";
 
+/// What the site would say of a source.
+#[derive(Default)]
+pub struct Judgement {
+    pub refusal: Option<String>,
+    pub cautions: Vec<String>,
+}
+
+fn caution(place: &str, rule: &Rule) -> String {
+    format!("{place}: {}", rule.note.as_deref().unwrap_or_default())
+}
+
 impl Request<'_> {
     /// Only a yes is kept in the cache: a no ends when a package is installed.
     pub(super) fn can_build_32_bits(&self) -> Result<bool> {
@@ -87,16 +98,21 @@ impl<'a> Compilation<'a> {
         self.rules(move |site| if is_pinned { &[] } else { &site.mends })
     }
 
-    pub(super) fn cautions(&self) -> Result<Vec<String>> {
-        let mut notes = Vec::new();
-        for rule in self.rules(|site| &site.cautions) {
-            notes.extend(
-                self.place_of(rule)?
-                    .zip(rule.note.as_ref())
-                    .map(|(place, note)| format!("{place}: {note}")),
-            );
+    pub(super) fn judgement_by_source(&self) -> Result<Judgement> {
+        let mut judgement = Judgement::default();
+        for rule in self.rules(|site| &site.cautions).filter(|rule| rule.when.is_none()) {
+            judgement.cautions.extend(self.place_of(rule)?.map(|place| caution(&place, rule)));
         }
-        Ok(notes)
+        if self.has_other_compilers() {
+            return Ok(judgement);
+        }
+        for rule in self.rules(|site| &site.refusals).filter(|rule| rule.when.is_none()) {
+            if let Some(place) = self.place_of(rule)? {
+                judgement.refusal = Some(self.refusal(&place, rule.note.as_deref()));
+                break;
+            }
+        }
+        Ok(judgement)
     }
 
     /// To pin another standard than the site's is to say that its compilers have changed.
@@ -115,38 +131,37 @@ impl<'a> Compilation<'a> {
         self.request.site?.standards.get(&self.request.language.name)
     }
 
-    pub(super) fn refusal_by_source(&self) -> Result<Option<String>> {
-        if self.has_other_compilers() {
-            return Ok(None);
+    /// For an attempt under the site's own standard. A message that names no line, as about an
+    /// unknown flag, is this compiler's own affair.
+    pub(super) fn add_by_compiler(
+        &self,
+        judgement: &mut Judgement,
+        attempt: &Attempt<'_>,
+    ) -> Result<()> {
+        let messages = &attempt.messages;
+        let place = |line: usize| format!("{}:{line}", self.request.source.name());
+        let matching = |rule: &Rule| {
+            let pattern = rule.when.as_deref().map(regex).transpose()?;
+            anyhow::Ok(pattern.map(|pattern| messages.located(&pattern)).unwrap_or_default())
+        };
+        let mut errors = if attempt.succeeded() { Vec::new() } else { messages.located_errors() };
+        for rule in self.rules(|site| &site.cautions) {
+            let found = matching(rule)?;
+            errors.retain(|error| !found.contains(error));
+            let first = found.iter().find_map(|(_, line)| *line);
+            judgement.cautions.extend(first.map(|line| caution(&place(line), rule)));
         }
-        for rule in self.rules(|site| &site.refusals).filter(|rule| rule.when.is_none()) {
-            if let Some(place) = self.place_of(rule)? {
-                return Ok(Some(self.refusal(&place, rule.note.as_deref())));
-            }
-        }
-        Ok(None)
-    }
-
-    /// For an attempt under the site's own standard.
-    pub(super) fn refusal_by_compiler(&self, attempt: &Attempt<'_>) -> Result<Option<String>> {
-        let mut faults = Vec::new();
+        let reason = attempt.standard.and_then(|standard| standard.reason.as_deref());
+        let mut faults: Vec<_> = errors.into_iter().map(|error| (error, reason)).collect();
         for rule in self.rules(|site| &site.refusals) {
-            let Some(when) = &rule.when else { continue };
-            let found = attempt.messages.located(&regex(when)?);
-            faults.extend(found.into_iter().map(|(said, line)| (line, said, rule.note.as_deref())));
+            faults.extend(matching(rule)?.into_iter().map(|found| (found, rule.note.as_deref())));
         }
-        if !attempt.succeeded() {
-            let reason = attempt.standard.and_then(|standard| standard.reason.as_deref());
-            let errors = attempt.messages.located_errors();
-            faults.extend(errors.into_iter().map(|(said, line)| (line, said, reason)));
-        }
-        // A failure that names no line, such as an unknown flag, is this compiler's own.
-        let first =
-            faults.into_iter().filter_map(|(line, said, reason)| Some((line?, said, reason)));
-        Ok(first.min_by_key(|&(line, ..)| line).map(|(line, said, reason)| {
-            let place = format!("{}:{line}", self.request.source.name());
-            format!("{}\n{}", self.refusal(&place, reason), words::head(said.as_bytes(), 240))
-        }))
+        let faults =
+            faults.into_iter().filter_map(|((said, line), reason)| Some((line?, said, reason)));
+        judgement.refusal = faults.min_by_key(|&(line, ..)| line).map(|(line, said, reason)| {
+            format!("{}\n{}", self.refusal(&place(line), reason), words::head(said.as_bytes(), 240))
+        });
+        Ok(())
     }
 
     fn refusal(&self, place: &str, reason: Option<&str>) -> String {
@@ -180,7 +195,7 @@ impl<'a> Compilation<'a> {
         let unpinned = if self.pinned.is_some() { ", with no standard pinned," } else { "" };
         let notes = sites.into_iter().map(|(mend, sites)| {
             let (all, one) = (sites.join(" and "), sites[0]);
-            format!("note: {all} would forgive this: `--site {one}`{unpinned} would have {mend}")
+            format!("{all} would forgive this: `--site {one}`{unpinned} would have {mend}")
         });
         Ok(notes.collect())
     }

@@ -4,7 +4,7 @@ use std::{fs, thread};
 
 use anyhow::{Result, bail};
 
-use super::{Compilation, attempt::Attempt, joined};
+use super::{Compilation, attempt::Attempt, joined, site::Judgement};
 use crate::{
     build::{
         language::{Standard, regex},
@@ -21,14 +21,14 @@ const MACHINE_FAULTS: &str = "No space left on device|Disk quota exceeded|Read-o
 pub struct Tried<'a> {
     /// The one that worked, or else the one that got furthest.
     pub attempt: Attempt<'a>,
-    pub refusal: Option<String>,
+    pub judgement: Judgement,
 }
 
 impl Compilation<'_> {
     pub(super) fn try_standards(&self) -> Result<Tried<'_>> {
         let request = self.request;
-        let mut refusal = self.refusal_by_source()?;
-        let of_site = if refusal.is_none() { self.site_standard() } else { None };
+        let mut judgement = self.judgement_by_source()?;
+        let of_site = if judgement.refusal.is_none() { self.site_standard() } else { None };
         let mut standards: Vec<Option<&Standard>> = match &self.pinned {
             Some(pinned) => vec![Some(pinned)],
             None => request.language.standards.iter().flatten().map(Some).collect(),
@@ -60,15 +60,15 @@ impl Compilation<'_> {
             let tries: Vec<_> = wave.iter().map(|&at| (standards[at], is_usual(at))).collect();
             for (at, attempt) in wave.into_iter().zip(self.side_by_side(&tries)?) {
                 if at == 0 && of_site.is_some() {
-                    refusal = self.refusal_by_compiler(&attempt)?;
+                    self.add_by_compiler(&mut judgement, &attempt)?;
                 }
                 if attempt.succeeded() {
                     self.remember(at, &attempt)?;
-                    return Ok(Tried { attempt, refusal });
+                    return Ok(Tried { attempt, judgement });
                 }
                 self.check_machine(&attempt)?;
                 if attempt.gave_up() {
-                    return Ok(Tried { attempt, refusal: None });
+                    return Ok(Tried { attempt, judgement: Judgement::default() });
                 }
                 failures.push((at, attempt));
             }
@@ -76,7 +76,10 @@ impl Compilation<'_> {
         let furthest = failures
             .into_iter()
             .max_by_key(|(at, attempt)| (attempt.messages.progress(), std::cmp::Reverse(*at)));
-        Ok(Tried { attempt: furthest.expect("a standard was tried").1, refusal: None })
+        Ok(Tried {
+            attempt: furthest.expect("a standard was tried").1,
+            judgement: Judgement::default(),
+        })
     }
 
     /// The attempts in order, up to the first that works. The last standard starts first.
