@@ -38,8 +38,6 @@ const MASKS: &[(&str, &str)] = &[
     (r"(^|[^/] )[\d.,]+ (ms|s)\b", "${1}TIME"),
     (r"(^|[^/] )[\d.,]+ [KMG]iB\b", "${1}MEMORY"),
     (r"\b(after|in) [\d,]+ (inputs?|query|queries)\b", "$1 SOME"),
-    // Which of a generator's inputs is the smallest depends on how many there was time for.
-    (r"(is saved as\s+stress-)\w+", "${1}HASH"),
     // The words of the compiler and of its sanitizers.
     (r"^( +crash +\S+:\d+:).*", "$1"),
     (r"^( +\S+:\d+):\d+: error:.*", "$1"),
@@ -208,7 +206,7 @@ fn the_reference_has_every_flag_and_every_flag_mentioned_exists() {
         for mention in captured(r"(?:^|`|\$ |\| )judge ([^`|#\n]*)", &text) {
             let word = mention.split(' ').next().unwrap();
             let help_of = |word| helps.iter().find(|(name, _)| *name == word);
-            let own = flags(&help_of(word).or(help_of("run")).unwrap().1);
+            let own = &flags(&help_of(word).or(help_of("run")).unwrap().1) | &flags(&overview);
             assert!(flags(mention).is_subset(&own), "{page:?}: judge {mention}");
         }
         for flag in captured("`(--[a-z][a-z-]+)", &text) {

@@ -2,7 +2,7 @@
 #include <cstdio>
 
 int main() {
-    int n;
+    int n = 0;
     scanf("%d", &n);
     long long best = 0, sum = 0;
     for (int i = 0; i < n; i++) {
