@@ -4,12 +4,13 @@
 use std::collections::BTreeSet;
 
 use super::{
-    expr::{Expr, Id, Int, Op, Relation, Span},
+    expr::{Expr, Id, Int, Op, Relation},
     foresight::Foresight,
     graph::MOST_VERTICES,
     parse::{Parsed, mistake},
+    roles,
     state::State,
-    syntax::{Kind, ROOT, Role, Rule, Spelling, Syntax, Unit},
+    syntax::{Kind, ROOT, Rule, Spelling, Syntax, Unit, Value},
     write::spell,
 };
 
@@ -29,7 +30,7 @@ pub fn complete(syntax: &mut Syntax) -> Parsed<()> {
         imply_rules(syntax, id);
     }
     watch_rules(syntax)?;
-    assign_roles(syntax);
+    roles::assign(syntax);
     syntax.ambiguous = (0..syntax.nodes.len()).any(|id| is_ambiguous(syntax, id));
     Ok(())
 }
@@ -78,7 +79,7 @@ impl Syntax {
     }
 
     /// The one text that an item can be.
-    fn fixed_text(&self, id: Id) -> Option<String> {
+    pub fn fixed_text(&self, id: Id) -> Option<String> {
         match &self.nodes[id].kind {
             Kind::Fixed(text) => Some(text.clone()),
             Kind::Value(value) if value.low == value.high => {
@@ -221,109 +222,13 @@ fn watch_rules(syntax: &mut Syntax) -> Parsed<()> {
     Ok(())
 }
 
-fn assign_roles(syntax: &mut Syntax) {
-    let mut counts: BTreeSet<Id> = BTreeSet::new();
-    for (id, repeat) in syntax.repeats() {
-        counts.extend(repeat.count.nodes());
-        counts.extend(syntax.nodes[id].graph().iter().flat_map(|graph| graph.vertices.nodes()));
-    }
-    // Backwards, since a count's lower bound is a count too.
-    for id in (0..syntax.nodes.len()).rev() {
-        let node = &syntax.nodes[id];
-        let Some(value) = node.value() else { continue };
-        let (floors, ceilings): (Vec<_>, Vec<_>) =
-            (value.low.nodes().collect(), value.high.nodes().collect());
-        let (owner, is_count) = (node.owner, counts.contains(&id));
-        let lifts = is_count || node.role == Role::Ceiling;
-        if is_count {
-            syntax.nodes[id].role = Role::Count;
-            counts.extend(&floors);
-        }
-        for floor in floors {
-            if syntax.nodes[floor].role == Role::Plain {
-                syntax.nodes[floor].role = Role::Floor;
-            }
-        }
-        for ceiling in ceilings {
-            if lifts || syntax.nodes[ceiling].owner != owner {
-                syntax.nodes[ceiling].role = Role::Ceiling;
-            }
-        }
-    }
-    for id in 0..syntax.nodes.len() {
-        let node = &syntax.nodes[id];
-        if let (Some(repeat), Some(graph)) = (node.repeat(), node.graph())
-            && let Expr::Node(edges) = repeat.count
-            && syntax.nodes[edges].is_count()
-            && !graph.vertices.names(edges)
-        {
-            syntax.nodes[edges].role = Role::Edges;
-        }
-    }
-    let tests = find_tests(syntax);
-    if let Some((count, repeat)) = tests {
-        syntax.tests = Some(repeat);
-        syntax.nodes[count].role = Role::Tests;
-    }
-    syntax.size = find_size(syntax).or(tests.map(|(count, _)| count));
-}
-
-/// The first value and the repeat that it counts, if they are the whole input and look like
-/// tests. `n*(x=1..9 y=1..9)` is more likely the points of one test.
-fn find_tests(syntax: &Syntax) -> Option<(Id, Id)> {
-    let (count, _) = syntax.values().next()?;
-    let (id, repeat) = syntax.repeats().next()?;
-    let varies = |other: Id| other != count && syntax.fixed_text(other).is_none();
-    let stands_alone = repeat.count == Expr::Node(count)
-        && syntax.values().all(|(other, _)| syntax.contains(id, other) || !varies(other))
-        && syntax.repeats().all(|(other, _)| syntax.contains(id, other));
-    let name = syntax.nodes[count].name.to_lowercase();
-    let is_named = ["t", "tt", "tc", "cases"].contains(&&*name) || name.starts_with("test");
-    let is_used =
-        syntax.values().any(|(_, value)| value.low.names(count) || value.high.names(count))
-            || syntax.repeats().any(|(other, inner)| other != id && inner.count.names(count));
-    let looks_right = match repeat.of {
-        Unit::LinesUntil(_) => true,
-        Unit::Lines => is_named || syntax.followers(id + 1).next().is_some(),
-        _ => false,
-    };
-    (stands_alone && looks_right && !is_used).then_some((count, id))
-}
-
-/// The first count of a test that can be large, or else its largest count or number.
-fn find_size(syntax: &Syntax) -> Option<Id> {
-    const LARGE: Int = 51;
-    let high = |id: &Id| syntax.nodes[*id].span.high;
-    let all = syntax.values().filter(|(id, value)| {
-        let node = &syntax.nodes[*id];
-        let is_whole =
-            matches!(value.spelling, Spelling::Number { places: 0 } | Spelling::Unwritten);
-        is_whole && node.span.len() > 1 && node.span.high > 0 && node.role != Role::Tests
-    });
-    let (counts, numbers): (Vec<Id>, Vec<Id>) =
-        all.map(|(id, _)| id).partition(|&id| syntax.nodes[id].is_count());
-    let is_leading = |id: &Id| syntax.is_in_no_repeat_but_tests(*id);
-    let count = counts.into_iter().rev().max_by_key(|id| (is_leading(id), high(id).min(LARGE)));
-    match syntax.tests {
-        Some(_) => count,
-        None => count.or(numbers.into_iter().rev().max_by_key(high)),
-    }
-}
-
-impl Syntax {
-    pub fn is_in_no_repeat_but_tests(&self, id: Id) -> bool {
-        let owner = self.nodes[id].owner;
-        owner == ROOT || Some(owner) == self.tests
-    }
-}
-
 fn is_ambiguous(syntax: &Syntax, id: Id) -> bool {
     match &syntax.nodes[id].kind {
         // Branches are told apart by a first word that is fixed, or one of a list.
         Kind::Line(branches) if branches.len() > 1 => {
             let mut words = BTreeSet::new();
             !branches.iter().all(|branch| match syntax.nodes[branch + 1].value() {
-                Some(super::syntax::Value { spelling: Spelling::Options(options), .. }) => {
+                Some(Value { spelling: Spelling::Options(options), .. }) => {
                     options.iter().all(|option| words.insert(option.clone()))
                 }
                 _ => syntax.fixed_text(branch + 1).is_some_and(|word| words.insert(word)),
@@ -342,7 +247,7 @@ fn prints(syntax: &Syntax, id: Id) -> bool {
         Kind::Line(branches) => branches.iter().all(|&branch| prints(syntax, branch)),
         Kind::Branch | Kind::Word(_) => syntax.children(id).any(|item| prints(syntax, item)),
         Kind::Repeat(repeat) => {
-            let count: Span = Foresight::at_start(&State::new(syntax)).of(&repeat.count);
+            let count = Foresight::at_start(&State::new(syntax)).of(&repeat.count);
             count.low > 0 && prints(syntax, id + 1)
         }
         Kind::Value(value) => value.spelling != Spelling::Unwritten,

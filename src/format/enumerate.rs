@@ -49,10 +49,11 @@ impl Enumeration {
             ))
         };
         let (mut estimate, mut error) = all.estimate(ESTIMATE_WORK);
-        if (estimate - most as f64).abs() < 5.0 * error {
+        let is_far = estimate > 1000.0 * most as f64;
+        if !is_far && (estimate - most as f64).abs() < 5.0 * error {
             (estimate, error) = all.estimate(10 * ESTIMATE_WORK);
         }
-        let is_hopeless = estimate - 5.0 * error > most as f64 || estimate > 1000.0 * most as f64;
+        let is_hopeless = is_far || estimate - 5.0 * error > most as f64;
         let rough = || match estimate {
             _ if !is_hopeless => format!("more than {}", commas(most.into())),
             ASTRONOMIC.. => "more than 10^100".to_owned(),

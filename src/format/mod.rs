@@ -13,6 +13,7 @@ mod foresight;
 mod graph;
 mod parse;
 mod read;
+mod roles;
 mod shrink;
 mod split;
 mod state;

@@ -44,12 +44,7 @@ impl<'a> Tests<'a> {
         self.starts[index].1..self.starts[index + 1].1
     }
 
-    /// An input of just these tests, if the format allows one.
-    pub fn only(&self, tests: Range<usize>) -> Option<Vec<u8>> {
-        self.cut(tests).filter(|text| Walk::reading(self.syntax, text).read().is_ok())
-    }
-
-    /// The same, even if it breaks a bound.
+    /// An input of just these tests. It may break a bound, such as the least number of tests.
     pub fn cut(&self, tests: Range<usize>) -> Option<Vec<u8>> {
         let (start, end) = (self.starts.get(tests.start)?.0, self.starts.get(tests.end)?.0);
         let mut text = self.text[..self.starts[0].0].to_vec();

@@ -131,6 +131,8 @@ pub enum Role {
     Count,
     /// The count of the edges of a graph.
     Edges,
+    /// The count of things that the input only refers to by number.
+    Labels,
     Tests,
 }
 
@@ -181,7 +183,7 @@ impl Node {
     }
 
     pub fn is_count(&self) -> bool {
-        matches!(self.role, Role::Count | Role::Edges | Role::Tests)
+        matches!(self.role, Role::Count | Role::Edges | Role::Labels | Role::Tests)
     }
 }
 

@@ -89,7 +89,9 @@ impl Space for Declared {
     }
 
     fn at_size(&self, size: u64) -> Result<Input> {
+        // A count that must be even or odd has only every other size.
         self.sized(Some(size), BENCH_SEED)
+            .or_else(|error| self.sized(Some(size.saturating_add(1)), BENCH_SEED).or(Err(error)))
     }
 
     fn shrink(&self, failing: &Input, _: Option<usize>, oracle: &mut dyn Oracle) -> Result<()> {

@@ -36,6 +36,13 @@ pub enum Style {
     Fixed { look: Look, outline: Outline, tidy: bool, wide: bool },
 }
 
+impl Style {
+    const fn plain(spread: Spread) -> Self {
+        let look = Look::new(spread, Pattern::Free);
+        Self::Fixed { look, outline: Outline::Random, tidy: false, wide: false }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Recipe {
     pub counts: Counts,
@@ -45,8 +52,7 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    const TYPICAL: Style =
-        Style::Fixed { look: Look::RANDOM, outline: Outline::Random, tidy: false, wide: false };
+    const TYPICAL: Style = Style::plain(Spread::Uniform);
 
     /// The first inputs are tiny. Later ones may be larger, but most stay small: they run
     /// fastest, and meet the most coincidences.
@@ -64,11 +70,17 @@ impl Recipe {
         };
         let scale = Int::min(scale, 1 + Int::from(index / 6) + Int::from(index / 100).pow(2) * 20);
         let tests = Int::min(dice.random.pick(&[0, 1, 2, 4, 9, 30]), Int::from(index / 4));
+        // With no favour for any corner, these come close to trying every tiny input.
+        let is_plain = scale <= 5 && dice.one_in(if index < 500 { 3 } else { 6 });
+        let style = match is_plain {
+            true => Style::plain(Spread::Small(dice.random.pick(&[2, 3, 4, 5, 6, 9]))),
+            false => Style::Varied { small: index < 16 },
+        };
         Self {
             counts: Counts::Within(scale),
             tests: Counts::Within(tests),
             bytes: 2000 + 50 * scale + Int::min(scale * scale, 15_000) * 4,
-            style: Style::Varied { small: index < 16 },
+            style,
         }
     }
 

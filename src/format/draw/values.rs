@@ -19,6 +19,8 @@ pub enum Spread {
     Ends(Int),
     /// Close together, this many 65536ths of the way up the range.
     Cluster(Int, Int),
+    /// One of this many values, which the seed picks from the whole range.
+    Chosen(usize, u64),
     /// As often of one length as of another.
     Magnitudes,
     /// Next to a power of 2 or 10, a square, or a round number.
@@ -86,8 +88,8 @@ impl Dice {
             17..24 => Spread::Uniform,
             24..27 => Spread::Top(near),
             27 => Spread::Bottom(near),
-            28..30 => Spread::Ends(near),
-            30 => Spread::Cluster(self.random.below(1 << 16) as Int, near + 1),
+            28 | 29 => Spread::Ends(near),
+            30 => self.cluster(),
             31..33 => Spread::Magnitudes,
             33 => Spread::Round,
             34..36 => Spread::Echo,
@@ -96,13 +98,18 @@ impl Dice {
         }
     }
 
-    /// Letters and lists have few values, which are no nearer to each other for being neighbours.
+    pub fn cluster(&mut self) -> Spread {
+        Spread::Cluster(self.random.below(1 << 16) as Int, self.random.pick(&[0, 1, 1, 2, 3, 10]))
+    }
+
+    /// Letters and lists have few values, and any one of them may be the special one.
     pub fn letter_spread(&mut self) -> Spread {
-        match self.random.below(12) {
+        match self.random.below(16) {
             0..4 => Spread::Uniform,
-            4..7 => Spread::Small(self.random.pick(&[1, 1, 2, 3])),
-            7 => Spread::Ends(self.random.pick(&[0, 1])),
-            8 => Spread::Cluster(self.random.below(1 << 16) as Int, self.random.pick(&[1, 2])),
+            4..6 => Spread::Small(self.random.pick(&[1, 1, 2, 3])),
+            6..11 => Spread::Chosen(self.random.pick(&[1, 2, 2, 3, 3, 5]), self.random.word()),
+            11 => Spread::Ends(self.random.pick(&[0, 1])),
+            12 => self.cluster(),
             _ => Spread::Mostly { high: self.one_in(3), one_in: self.random.pick(&[2, 2, 3, 6]) },
         }
     }
@@ -133,6 +140,10 @@ impl Dice {
             }
             Spread::Mostly { one_in, .. } if self.one_in(one_in) => (span.low, span.high),
             Spread::Mostly { high, .. } => return if high { span.high } else { span.low },
+            Spread::Chosen(count, seed) => {
+                let which = self.random.below(count) as u64;
+                return Self::new(Random::stream(seed, which)).within(span);
+            }
             Spread::Magnitudes => return self.signed(span, Self::magnitude),
             Spread::Round => return self.signed(span, Self::round),
             Spread::Echo => return self.echo(span),
@@ -159,9 +170,9 @@ impl Dice {
     fn round(&mut self, most: Int) -> Int {
         let near = self.magnitude(most).max(1);
         let power_of_ten = Int::pow(10, near.ilog10());
-        let round = match self.random.below(5) {
+        let round = match self.random.below(6) {
             0 | 1 => 1 << near.ilog2(),
-            2 => power_of_ten,
+            2 | 4 => power_of_ten,
             3 => near - near % power_of_ten,
             _ => near.isqrt().pow(2),
         };

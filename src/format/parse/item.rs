@@ -18,6 +18,17 @@ impl<'a> Parser<'a> {
         }
         let is_array = self.cursor.eat("[");
         if is_array {
+            let start = self.cursor.skip_spaces();
+            let is_index =
+                self.cursor.sees("i]") && self.scope() == ROOT && self.visible("i").is_none();
+            // A statement's `a[1..n]` numbers the elements, and does not mean a range of lengths.
+            let inside = self.cursor.rest().split(']').next().unwrap_or_default();
+            let is_indices = inside
+                .split_once("..")
+                .is_some_and(|(_, last)| last.trim_start().starts_with(char::is_alphabetic));
+            if is_index || is_indices {
+                return mistake(start, format!("give the number of values, as in `{name}[n]`"));
+            }
             let count = self.count_or_range("..", &format!("len({name})"), "]")?;
             if self.cursor.sees("[") {
                 return self.cursor.fail("write a table row by row, as in `n*(a[m]=1..9)`");

@@ -1,6 +1,7 @@
 //! Turns the text of a format into its syntax. This file has the lines and their repeats.
 
 mod arithmetic;
+mod condition;
 mod cursor;
 mod item;
 

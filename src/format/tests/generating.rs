@@ -41,7 +41,8 @@ fn a_size_that_the_format_lacks_is_refused() {
     assert!(even.generate(Some(102), 1).unwrap_err().contains("from 2 to 100"));
     assert!(even.generate(Some(7), 1).unwrap_err().contains("n=7"));
     assert_eq!(format("a=1..9 b=1..1e18").sizes().unwrap().name, "b");
-    assert_eq!(format("op=add|del").sizes(), None);
+    assert_eq!(format("n=2..99 m=0..500; m*(u=1..n v=1..n)").sizes().unwrap().name, "n");
+    assert_eq!(format("op=add|del; a[5]=0..1; sum(a)==1").sizes(), None);
 }
 
 fn rows(input: &[u8]) -> Vec<Vec<i64>> {
@@ -84,4 +85,28 @@ fn the_largest_inputs_fill_their_sums_in_varied_shapes() {
     let grids = format("n=1..900 m=1..900 n*m<=900; n*(a[m]=0..9)");
     let sides = [0, 1, 3].map(|index| rows(&grids.largest(1, index)).remove(0));
     assert_eq!(sides, [[30, 30], [900, 1], [1, 900]]);
+}
+
+#[test]
+fn short_words_use_every_letter_and_come_up_again() {
+    let words = format("s=[A-Z]{1,1e5}; n=1..9; w[n]=[A-Z]{1,10}");
+    let inputs: Vec<_> = (0..1000).map(|index| words.sample(1, index)).collect();
+    let inputs: Vec<Vec<&str>> =
+        inputs.iter().map(|input| text(input).split_whitespace().collect()).collect();
+    assert!(
+        ('A'..='Z').all(|letter| inputs.iter().any(|words| words[0].chars().all(|c| c == letter)))
+    );
+    let is_repeated = |words: &&Vec<&str>| words[0].len() > 3 && words[2..].contains(&words[0]);
+    assert!(inputs.iter().filter(is_repeated).count() > 30);
+}
+
+/// Users keep seeds, so these bytes must never change.
+#[test]
+fn a_seed_gives_the_same_bytes_in_every_release() {
+let made = |written, size, seed| text(&format(written).generate(size, seed).unwrap()).replace('\n', "/");
+let all = "n=1..99 m=0..99; a[n]=-1e9..1e9; p[n]=1..n distinct; s=[a-z]{n}; tree(n); \
+               graph(n,m) simple w=0.0..9.9";
+assert_eq!(made(all, Some(4), 1), "4 4/491563515 942005508 -111281566 -111470598/1 2 3 4/\
+         ukpl/3 1/1 2/4 1/3 4 7.0/2 4 2.3/1 3 6.5/2 3 8.6/");
+assert_eq!(made("t=1..9; t*(n=1..6; a[n]=1..99 sorted)", None, 2), "4/5/25 31 35 72 74/3/38 44 56/2/20 37/2/5 53/");
 }

@@ -30,6 +30,8 @@ fn a_mistake_is_named_and_pointed_at() {
         ("n=1..9; a[@m]=1..9", "`m` has no value yet"),
         ("1<=@n<=100", "as in `n=1..100`"),
         ("@n m", "give `n` its values"),
+        ("n=1..9; a[@1..n]=1..9", "as in `a[n]`"),
+        ("n=1..9; a[@i]=1..9", "as in `a[n]`"),
         ("n=@1-100", "two dots"),
         ("n=1..100@,000", "without commas"),
         ("n=@[1,100]", "without brackets"),

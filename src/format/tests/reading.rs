@@ -101,11 +101,11 @@ fn tests_are_taken_apart() {
     let counted = format(TESTS);
     let tests = counted.tests(b"3\n1\n1\n0\n2\n-1 2").unwrap();
     assert_eq!(Vec::from_iter((0..tests.len()).map(|test| tests.lines(test))), [1..3, 3..4, 4..6]);
-    assert_eq!(text(&tests.only(1..3).unwrap()), "2\n0\n2\n-1 2\n");
-    assert_eq!(tests.only(1..1), None);
+    assert_eq!(text(&tests.cut(1..3).unwrap()), "2\n0\n2\n-1 2\n");
+    assert_eq!(tests.cut(1..4), None);
 
     let ended = format("(1..9)*(a=0..9 b=0..9); \"0 0\"");
-    assert_eq!(text(&ended.tests(b"1 2\n3 4\n0 0\n").unwrap().only(0..1).unwrap()), "1 2\n0 0\n");
+    assert_eq!(text(&ended.tests(b"1 2\n3 4\n0 0\n").unwrap().cut(0..1).unwrap()), "1 2\n0 0\n");
     assert!(format("n=1..9; n*(x=1..9 y=1..9)").tests(b"1\n1 1\n").is_none());
 }
 
