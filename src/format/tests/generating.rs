@@ -103,10 +103,18 @@ fn short_words_use_every_letter_and_come_up_again() {
 /// Users keep seeds, so these bytes must never change.
 #[test]
 fn a_seed_gives_the_same_bytes_in_every_release() {
-let made = |written, size, seed| text(&format(written).generate(size, seed).unwrap()).replace('\n', "/");
-let all = "n=1..99 m=0..99; a[n]=-1e9..1e9; p[n]=1..n distinct; s=[a-z]{n}; tree(n); \
+    let made = |written, size, seed| {
+        text(&format(written).generate(size, seed).unwrap()).replace('\n', "/")
+    };
+    let all = "n=1..99 m=0..99; a[n]=-1e9..1e9; p[n]=1..n distinct; s=[a-z]{n}; tree(n); \
                graph(n,m) simple w=0.0..9.9";
-assert_eq!(made(all, Some(4), 1), "4 4/491563515 942005508 -111281566 -111470598/1 2 3 4/\
-         ukpl/3 1/1 2/4 1/3 4 7.0/2 4 2.3/1 3 6.5/2 3 8.6/");
-assert_eq!(made("t=1..9; t*(n=1..6; a[n]=1..99 sorted)", None, 2), "4/5/25 31 35 72 74/3/38 44 56/2/20 37/2/5 53/");
+    assert_eq!(
+        made(all, Some(4), 1),
+        "4 4/491563515 942005508 -111281566 -111470598/1 2 3 4/\
+         ukpl/3 1/1 2/4 1/3 4 7.0/2 4 2.3/1 3 6.5/2 3 8.6/"
+    );
+    assert_eq!(
+        made("t=1..9; t*(n=1..6; a[n]=1..99 sorted)", None, 2),
+        "4/5/25 31 35 72 74/3/38 44 56/2/20 37/2/5 53/"
+    );
 }
