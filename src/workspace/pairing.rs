@@ -149,6 +149,7 @@ mod tests {
                 "input/1=input/1.ans output/1=output/1.ans",
             ),
             ("样例输入1.in 样例输入1.out", "样例输入1=样例输入1.out"),
+            ("样例输入1.txt 样例输出1.txt 1.输入 1.答案", "1=1.答案 样例输入1=样例输出1.txt"),
             ("input1.txt input1.ans", "input1=input1.ans"),
         ] {
             assert_eq!(paired(files), cases);
@@ -179,6 +180,12 @@ mod tests {
 
     proptest! {
         #![proptest_config(crate::seeded(500))]
+
+        #[test]
+        fn any_names_can_be_paired(names in prop::collection::vec("(in|OUT|a|I|txt|输入|八|İ|[ ./_1-]){0,6}", 0..6)) {
+            let pairs = pairing(names.iter().map(String::as_str)).pairs;
+            prop_assert!(pairs.iter().all(|pair| pair.input.name.starts_with(&pair.name)));
+        }
 
         /// The first release knew only these endings, and its cases keep their names and answers.
         #[test]

@@ -46,6 +46,9 @@ const WORDS: [(&str, Role, Place); 22] = [
     ("cor", Answer, Ending),
     ("o", Answer, Initial),
 ];
+/// Each with a word of [`WORDS`] that has as many bytes.
+const CHINESE_WORDS: [(&str, &str); 3] =
+    [("输入", "inputs"), ("输出", "output"), ("答案", "answer")];
 /// Endings that say nothing. Notepad adds the first.
 const PLAIN_ENDINGS: [&str; 2] = [".txt", ".dat"];
 
@@ -71,7 +74,16 @@ impl Reading {
 
 /// Whether a folder of this name holds only inputs, or only answers.
 pub fn is_role_folder(name: &str) -> bool {
-    folder_word(&name.to_ascii_lowercase()).is_some()
+    folder_word(&in_english(name)).is_some()
+}
+
+/// In lower case. Every byte keeps its place, so places in it are places in the name.
+fn in_english(name: &str) -> String {
+    let lowered = name.to_ascii_lowercase();
+    if name.is_ascii() {
+        return lowered;
+    }
+    CHINESE_WORDS.iter().fold(lowered, |text, (word, english)| text.replace(word, english))
 }
 
 fn folder_word(name: &str) -> Option<usize> {
@@ -80,7 +92,7 @@ fn folder_word(name: &str) -> Option<usize> {
 
 /// Reads a relative path, with `/` between its parts. None if it can be no part of a case.
 pub fn read(path: &str) -> Option<Reading> {
-    let lowered = path.to_ascii_lowercase();
+    let lowered = in_english(path);
     let plain = PLAIN_ENDINGS.iter().find_map(|ending| lowered.strip_suffix(ending));
     let bare = plain.unwrap_or(&lowered);
     let (folders, file) = bare.split_at(bare.rfind('/').map_or(0, |slash| slash + 1));

@@ -169,12 +169,13 @@ impl<A: Read, B: Read> Comparison<'_, A, B> {
                     }));
                 }
                 let is_free = ended[0] && self.rule.spacing == Spacing::Lines;
-                let fault = verdict.filter(|_| !is_free).map(|verdict| Difference {
-                    verdict,
-                    only_spacing: true,
-                    offsets,
-                });
-                spacing_fault = spacing_fault.or(fault);
+                if !is_free && let Some(verdict) = verdict {
+                    spacing_fault.get_or_insert(Difference {
+                        verdict,
+                        only_spacing: true,
+                        offsets,
+                    });
+                }
             } else if !self.tolerate(next)? {
                 return Ok(Some(Difference { verdict: Verdict::WA, only_spacing: false, offsets }));
             }
