@@ -35,7 +35,9 @@ pub fn classes(source: &str) -> Classes {
             ["public", ..] => is_public = true,
             ["class" | "interface" | "enum", name, ..] | ["record", name, "(", ..] => {
                 declared = Some(name);
-                public_class = public_class.or(declared.filter(|_| is_public && scopes.is_empty()));
+                if is_public && scopes.is_empty() {
+                    public_class = public_class.or(declared);
+                }
             }
             ["void", "main", "(", ..] => {
                 mains.push(scopes.iter().flatten().copied().collect::<Vec<_>>().join("$"))
