@@ -94,7 +94,9 @@ def prepare(pairs: dict[str, list[Path]], folder: Path) -> Result:
     unlike = (
         path
         for path in rights
-        if difflib.SequenceMatcher(None, words(path.read_bytes()), words(right.read_bytes())).ratio()
+        if difflib.SequenceMatcher(
+            None, words(path.read_bytes()), words(right.read_bytes())
+        ).ratio()
         < 0.7
     )
     other = next((path for path in unlike if passed(path) == len(tests)), None)
@@ -204,7 +206,10 @@ def read_longest(judge: str, problem: Path) -> Result:
         figures = []
         for figure, text in [("its shape reads it", shape_of(guess)), ("it accepts it", guess)]:
             (folder / "problem.yaml").write_text(f"input: {json.dumps(text)}\n")
-            if run([judge, "add", "a.c", longest, "--answer", "answer.txt"], folder).returncode == 0:
+            if (
+                run([judge, "add", "a.c", longest, "--answer", "answer.txt"], folder).returncode
+                == 0
+            ):
                 figures.append(figure)
                 (folder / "problem.yaml").unlink()
                 for case in folder.rglob(f"{longest.stem}.*"):

@@ -24,8 +24,10 @@ use crate::format::Format;
 const MOST_BYTES: usize = 8 << 20;
 const MOST_LINES: usize = 500_000;
 const MOST_EXAMPLES: usize = 1000;
-/// The search for a shape starts from this many examples, and takes in others as it needs them.
+/// The search for a shape starts from a few examples with few lines, and takes in others as it
+/// needs them.
 const FIRST_EXAMPLES: usize = 8;
+const SHORT_EXAMPLE: usize = 1000;
 const MOST_SEARCHES: usize = 6;
 
 /// The text of a format that accepts the examples, or the reason why there is none.
@@ -45,7 +47,9 @@ fn guess_for(purpose: Purpose, examples: &[&[u8]]) -> Result<String, String> {
     let texts = texts(examples)?;
     let mut examples: Vec<_> = texts.iter().map(|text| text::lines(text)).collect();
     examples.sort_by_key(Vec::len);
-    let mut searched: Vec<_> = examples.iter().take(FIRST_EXAMPLES).map(Vec::as_slice).collect();
+    let short = examples.partition_point(|lines| lines.len() <= SHORT_EXAMPLE);
+    let mut searched =
+        Vec::from_iter(examples[..short.clamp(1, FIRST_EXAMPLES)].iter().map(Vec::as_slice));
     for _ in 0..MOST_SEARCHES {
         let shapes = search::shapes(&searched);
         let Some(shape) = shapes.first() else { break };

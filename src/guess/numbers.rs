@@ -27,6 +27,7 @@ pub struct Known {
     /// The greatest in the examples.
     pub most_seen: i64,
     pub is_count: bool,
+    pub counts_tests: bool,
 }
 
 /// An item whose tokens are all integers.
@@ -89,8 +90,10 @@ impl<'a> Integers<'a> {
         if least < 0 && most > 0 && is_proven && is_narrow && !self.values.contains(&0) {
             conditions.push(format!("{name}!=0"));
         }
+        // People like round numbers in samples, so those show nothing.
         let parity = least % 2;
         if least >= 0
+            && self.values.iter().any(|value| value % 10 != 0)
             && self.values.iter().all(|value| value % 2 == parity)
             && BTreeSet::from_iter(self.values.iter().take(1000)).len() >= STRONG_EVIDENCE
         {
@@ -208,8 +211,9 @@ impl<'a> Integers<'a> {
 }
 
 /// The latest numbers, which are the only ones tried as bounds, lengths and sizes of graphs.
-pub fn recent(known: &[Known]) -> &[Known] {
-    &known[known.len().saturating_sub(8)..]
+/// Tests do not depend on how many there are.
+pub fn recent(known: &[Known]) -> impl Iterator<Item = &Known> {
+    known[known.len().saturating_sub(8)..].iter().filter(|known| !known.counts_tests)
 }
 
 /// The next power of ten, unless `value` looks like a statement's own limit, as 200,000 does.

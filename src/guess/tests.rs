@@ -71,6 +71,7 @@ fn a_guess_for_shrinking_goes_below_the_generators_habits() {
     assert!(least("n=50..50; a[n]=-1e9..1e9", "1\n0\n"));
     assert!(least("n=40..50; a[n]=0..9", "1\n9\n"));
     assert!(least("n=20..30 k=1..n; a[n]=1..1e9", "1 1\n1\n"));
+    assert!(least("t=5..5; t*(n=1..5; a[n]=1..5)", "1\n2\n5 5\n"));
     assert!(least("s=[ab]{40}", "a\n"));
     assert!(!least("n=20..30 k=1..n; a[n]=1..1e9", "1 2\n1\n"));
     assert!(!least("n=2..5; a[n]=1..9", "1\n1\n"));

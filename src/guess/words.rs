@@ -20,7 +20,7 @@ pub fn length<'a>(record: &Record, slot: Slot, known: &'a [Known]) -> Option<(&'
         return None;
     }
     // Of two equal numbers, the one that counts the rows of a grid is not the likelier width.
-    let mut order: Vec<_> = recent(known).iter().collect();
+    let mut order: Vec<_> = recent(known).collect();
     order.sort_by_key(|other| (other.is_count, other.measure.slot()));
     // One length alone is often next to a number by chance.
     let forms = [(1, 0), (2, 0), (1, -1), (1, 1)];

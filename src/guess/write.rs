@@ -119,7 +119,7 @@ impl<'a> Writer<'a> {
     fn edges(&mut self, repeat: &Repeat, count: &str) -> Option<String> {
         let [_, _, rest @ ..] = repeat.row()? else { return None };
         let all = self.record.rows(repeat.slot);
-        let (vertices, head) = numbers::recent(&self.known).iter().find_map(|known| {
+        let (vertices, head) = numbers::recent(&self.known).find_map(|known| {
             let Measure::Number(slot) = known.measure else { return None };
             let held = order::graphs(all, |rows| self.record.value_at(known.measure, rows.time))?;
             let n = &known.name;
@@ -220,7 +220,14 @@ impl<'a> Writer<'a> {
         if let (Some(range), None) = (lengths, count) {
             let most_seen = texts.iter().map(|text| text.len() as i64).max().unwrap_or(1);
             let (measure, name) = (Measure::Length(slot), format!("len({name})"));
-            self.known.push(Known { measure, name, range, most_seen, is_count: true });
+            self.known.push(Known {
+                measure,
+                name,
+                range,
+                most_seen,
+                is_count: true,
+                counts_tests: false,
+            });
         }
         format!("{name}{index}={words}{order}")
     }
@@ -234,10 +241,10 @@ impl<'a> Writer<'a> {
         list_count: Option<Count>,
         conditions: &mut Vec<String>,
     ) -> (String, String) {
-        let is_count = self.counts.contains(&slot);
+        let (is_count, counts_tests) = (self.counts.contains(&slot), self.tests.contains(&slot));
         let name = self.name(match () {
             () if is_array => "abcdefg",
-            () if self.tests.contains(&slot) => "tq",
+            () if counts_tests => "tq",
             () if is_count => "nmqk",
             () if self.rounds > 1 => "xyzuvwabcd",
             () if self.counts.is_empty() => "abcdefg",
@@ -259,7 +266,14 @@ impl<'a> Writer<'a> {
         }
         if !is_array {
             let measure = Measure::Number(slot);
-            self.known.push(Known { measure, name: name.clone(), range, most_seen, is_count });
+            self.known.push(Known {
+                measure,
+                name: name.clone(),
+                range,
+                most_seen,
+                is_count,
+                counts_tests,
+            });
         }
         (name, text)
     }
