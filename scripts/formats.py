@@ -43,25 +43,27 @@ def chosen(paths: Sequence[Path], part: str) -> list[Path]:
 
 def run(command: Sequence[str | Path], folder: Path) -> subprocess.CompletedProcess[str]:
     return subprocess.run(
-        command, cwd=folder, capture_output=True, text=True, errors="replace", timeout=120
+        command, cwd=folder, capture_output=True, errors="replace", timeout=120, check=False
     )
 
 
 # Choosing the programs
 
 
-def passes(source: Path, tests: Sequence[Test], stop_at: int) -> int:
+def passes(source: Path, tests: Sequence[Test]) -> int:
     """How many of the first tests a C program passes, one after another."""
     with tempfile.TemporaryDirectory() as folder:
         if run(["gcc", "-O2", "-w", source, "-o", "a", "-lm"], Path(folder)).returncode:
             return 0
         # The limits keep a program that never stops printing from filling the memory or the disk.
         command = ["sh", "-c", "ulimit -t 1; ulimit -f 4096; ulimit -v 1048576; exec ./a >out"]
-        for number, (given, answer) in enumerate(tests[:stop_at]):
-            done = subprocess.run(command, cwd=folder, input=given, capture_output=True)
+        for number, (given, answer) in enumerate(tests):
+            done = subprocess.run(
+                command, cwd=folder, input=given, capture_output=True, check=False
+            )
             if done.returncode or Path(folder, "out").read_bytes().split() != answer.split():
                 return number
-    return stop_at
+    return len(tests)
 
 
 def full_tests(pair: Path) -> list[Test]:
@@ -85,7 +87,7 @@ def prepare(pairs: dict[str, list[Path]], folder: Path) -> Result:
         [path for pair in own for path in pair.glob(f"*-{pair.name.split('-')[place]}.c")]
         for place in (3, 4)
     )
-    passed = partial(passes, tests=tests, stop_at=len(tests))
+    passed = partial(passes, tests=tests)
     right = next((path for path in rights if passed(path) == len(tests)), None)
     if right is None or len(tests) <= SAMPLES:
         return [], "no right program or too few tests"
