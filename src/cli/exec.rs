@@ -75,7 +75,8 @@ impl Arguments {
         if let Some(name) = &self.case {
             let cases = problem.spec.cases(&CaseFilter::new(std::slice::from_ref(name))?)?.cases;
             let exact = cases.iter().find(|case| case.name == *name);
-            let case = exact.or(cases.first().filter(|_| cases.len() == 1)).with_context(|| {
+            let only = if let [only] = &cases[..] { Some(only) } else { None };
+            let case = exact.or(only).with_context(|| {
                 format!(
                     "--case {name} matches {}, and exec needs one",
                     words::counted(cases.len(), "case")

@@ -50,7 +50,8 @@ impl Batches {
         let end = stretch.end.min(stretch.start + self.size);
         self.waiting.extend((end < stretch.end).then_some(end..stretch.end));
         let count = end - stretch.start;
-        let largest = self.measured.map(|[_, largest]| largest).filter(|_| count > self.safe_size);
+        let largest =
+            if count > self.safe_size { self.measured.map(|[_, largest]| largest) } else { None };
         let patience_ms = largest
             .map(|(size, time)| time * (count as f64 / size as f64).max(1.0) * PATIENCE + SPARE_MS);
         Some(Batch { range: stretch.start..end, patience_ms })

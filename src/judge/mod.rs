@@ -3,6 +3,7 @@
 mod attached;
 mod evidence;
 mod excerpt;
+mod gather;
 mod growth;
 mod history;
 mod interactive;
@@ -14,8 +15,9 @@ mod verdict;
 
 pub use attached::{debug, execute};
 pub use evidence::{add_crash_line, add_input};
+pub use gather::Selection;
 pub use growth::growth_hint;
-pub use run::{Selection, run};
+pub use run::run;
 use suite::Suite;
 pub use suite::cases_to_judge;
 pub use trial::Trial;

@@ -23,14 +23,12 @@ fn folder_of(source: &Source) -> Option<PathBuf> {
 /// are left as they are. `cache` holds the others' programs.
 pub fn confine(specs: &[&Spec], cache: &Path, solutions: &mut [&mut Solution]) -> Result<()> {
     let is_own = |solution: &&mut Solution| {
+        // A workspace's problems may share solutions.
         let spec = specs.iter().find(|spec| spec.id == solution.info.problem);
-        let lies_with = |folder: PathBuf| {
-            spec.is_some_and(|spec| {
-                folder.starts_with(
-                    spec.folder.parent().filter(|_| spec.loose.is_none()).unwrap_or(&spec.folder),
-                )
-            })
-        };
+        let home = spec.and_then(|spec| {
+            if spec.loose.is_some() { Some(&*spec.folder) } else { spec.folder.parent() }
+        });
+        let lies_with = |folder: PathBuf| home.is_some_and(|home| folder.starts_with(home));
         solution.source.class.is_none() && folder_of(&solution.source).is_none_or(lies_with)
     };
     if (solutions.len() == 1 && solutions[0].source.class.is_none()) || solutions.iter().all(is_own)

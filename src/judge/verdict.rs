@@ -84,10 +84,9 @@ fn crash(
     let mut finding = match report.clone().next() {
         Some(first) => {
             // The summary has the source line that AddressSanitizer's first line lacks.
-            let summary = report
-                .clone()
-                .find(|line| line.starts_with(b"SUMMARY: Address"))
-                .filter(|_| holds(first, "Sanitizer"));
+            let is_summary = |line: &&[u8]| line.starts_with(b"SUMMARY: Address");
+            let summary =
+                if holds(first, "Sanitizer") { report.clone().find(is_summary) } else { None };
             Finding::failure(Verdict::RE, "sanitizer", words::head(summary.unwrap_or(first), 300))
         }
         None if program.out_of_memory.as_ref().is_some_and(|mark| holds(stderr, mark)) => {

@@ -97,7 +97,8 @@ impl<'a> Intake<'a> {
             !is_taken(&path(name, ""))
                 && others.iter().all(|other| other.name.strip_prefix(&home.prefix) != Some(name))
         };
-        let numbered = (2..).map(|number| format!("{name}-{number}")).take_while(|_| may_number);
+        let numbered =
+            (2..if may_number { u32::MAX } else { 2 }).map(|number| format!("{name}-{number}"));
         for name in [name.clone()].into_iter().chain(numbered).filter(is_free) {
             let (input, answer) = (path(&name, ".in"), path(&name, ".ans"));
             // The answer goes first: without its input it is no case, so nothing is half there.

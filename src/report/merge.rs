@@ -153,7 +153,9 @@ fn absorb(whole: &mut Record, part: Record, is_repeat: bool) {
     let hunt = part.hunt().cloned();
     whole.interrupted |= part.interrupted;
     whole.partial |= part.partial;
-    whole.shards.extend(part.shards.iter().filter(|_| !is_repeat));
+    if !is_repeat {
+        whole.shards.extend(&part.shards);
+    }
     if whole.machine != part.machine {
         whole.notes.push("these results come from more than one kind of machine".into());
     }
