@@ -194,7 +194,9 @@ fn threads_that_wait_for_a_core_one_after_another_are_not_idle() {
         scope.spawn(|| {
             on_that_core();
             let started = std::time::Instant::now();
-            while !done.load(Relaxed) && started.elapsed().as_millis() < 1600 {}
+            while !done.load(Relaxed) && started.elapsed().as_millis() < 1600 {
+                std::hint::spin_loop()
+            }
         });
         let judging = scope.spawn(|| {
             on_that_core();
