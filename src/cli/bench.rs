@@ -21,6 +21,7 @@ use crate::{
   judge bench hdu1043
   judge bench hdu1043 my.cpp reverse_table --queries 1,100,10000 --html bench.html
   judge bench a.cpp b.py --input 'n=1..2e5; a[n]=1..1e9'")]
+#[command(mut_arg("generator", |flag| flag.hide(true)))]
 pub struct Arguments {
     /// A problem's id, or the source of the first solution
     #[arg(value_name = "PROBLEM|FILE")]

@@ -76,7 +76,11 @@ impl Arguments {
             harness.record(Body::Check, |record| {
                 let finding =
                     checker.check(&input, &output, options, &mut harness.pool.worker())?;
-                let output = self.output.to_string_lossy();
+                let output = if self.output == *"-" {
+                    "the output".into()
+                } else {
+                    self.output.to_string_lossy()
+                };
                 record.results.push(CaseResult::new(id, &output, input.case.as_deref(), finding));
                 record.problems.push(problem.info.clone());
                 Ok(())

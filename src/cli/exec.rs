@@ -25,6 +25,7 @@ use crate::{
   judge exec a.cpp --case 2 --debug
 
 Exit status: 0 if the program ends cleanly within its limits, 1 if it does not.")]
+#[command(mut_arg("jobs", |flag| flag.hide(true)), mut_arg("checker", |flag| flag.hide(true)))]
 pub struct Arguments {
     /// A source, or a problem's id
     #[arg(value_name = "FILE|PROBLEM")]

@@ -103,6 +103,7 @@ impl StressArguments {
   judge verify hdu1043 my.cpp
   judge verify a.cpp brute.py --input 'n=1..5; a[n]=-2..2'
   judge verify poj1077 my.cpp --shard 3/8 --json shard-3.json")]
+#[command(mut_arg("generator", |flag| flag.hide(true)))]
 pub struct VerifyArguments {
     /// Do only the Kth of N parts; `judge report` merges their JSON
     #[arg(long, value_name = "K/N")]

@@ -90,16 +90,11 @@ pub fn report(hunter: &Hunter<'_>, failure: Failure, record: &mut Record) -> Res
         before_guess.filter(|before| before.input.text.read().is_ok_and(|before| before != text));
     let guessed =
         !problem.has_validator() && (space.origin() == Origin::Guessed || before_guess.is_some());
-    let mut path = None;
+    let (mut path, mut generated_path) = (None, None);
     let to_save =
         if guessed { before_guess.as_ref().map(|before| &before.input) } else { Some(&input) };
     match to_save.map(|input| save(hunter, input, record)) {
-        Some(Ok(stored)) if guessed => notes.extend(stored.path.map(|path| {
-            format!(
-                "the smallest failing input that the generator itself made is saved as {}",
-                files::shown(&path)
-            )
-        })),
+        Some(Ok(stored)) if guessed => generated_path = stored.path.as_deref().map(files::shown),
         Some(Ok(stored)) => {
             (result.case, path) = (Some(stored.name), stored.path.as_deref().map(files::shown))
         }
@@ -110,8 +105,14 @@ pub fn report(hunter: &Hunter<'_>, failure: Failure, record: &mut Record) -> Res
         record.input_format = record.input_format.take().or(guess);
     }
     let input = String::from_utf8_lossy(&text).into_owned();
-    let found =
-        Counterexample { solution: result.solution.clone(), input, path, flaky: is_flaky, guessed };
+    let found = Counterexample {
+        solution: result.solution.clone(),
+        input,
+        path,
+        flaky: is_flaky,
+        guessed,
+        generated_path,
+    };
     record.hunt_mut().into_iter().for_each(|hunt| hunt.add(found.clone()));
     record.results.push(result);
     record.notes.extend(notes);

@@ -17,7 +17,7 @@ use crate::{
     check::Input,
     judge::Trial,
     locked,
-    model::{Body, Event, Expected, Hunt, Record, Verdict, milliseconds, words},
+    model::{Body, Event, Expected, Group, Hunt, Record, Verdict, milliseconds, words},
     pool::Worker,
     problem::Solution,
     space::Origin,
@@ -45,15 +45,22 @@ pub fn stress(target: Target<'_>, source: &Source, seed: u64, time: Duration) ->
 pub fn attack(target: Target<'_>, seed: u64, time: Duration) -> Result<Record> {
     let Target { harness, problem, .. } = target;
     hunt_each(target, seed, time, |record| {
+        let cases = problem.spec.cases(&CaseFilter::default())?.cases;
         let mut sources = problem.spec.solutions(|path| harness.is_source(path));
-        sources.retain(|source| source.expected.demands_failure());
+        let total = Group::total(&problem.subtasks.groups);
+        sources.retain(|source| source.expected.rules_out_a_pass(total));
+        // A new case belongs to no group, so what is sought is any failure that is allowed.
+        for Source { expected, .. } in &mut sources {
+            let failures =
+                expected.verdicts.iter().copied().filter(|&verdict| verdict != Verdict::AC);
+            *expected = Expected::any_of(failures.collect());
+        }
         if sources.is_empty() {
             bail!(
                 "name a solution: no solution of {} is expected to fail, so there is none to attack",
                 problem.info.id
             );
         }
-        let cases = problem.spec.cases(&CaseFilter::default())?.cases;
         let passes = harness.pool.map(&sources, |worker, source| {
             let solution = Solution::build(harness, problem, source, &worker.cancel)?;
             for case in if solution.program.is_some() { &cases[..] } else { return Ok(false) } {

@@ -1,7 +1,10 @@
 //! Answers the next question after a failure: on which part of the input, and at which line.
 //! It makes further runs, but changes neither the verdict nor the times.
 
-use std::time::{Duration, Instant};
+use std::{
+    ops::Range,
+    time::{Duration, Instant},
+};
 
 use anyhow::Result;
 
@@ -13,7 +16,7 @@ use super::{
 use crate::{
     check::Input,
     harness::Harness,
-    model::{CaseResult, Diff, Verdict},
+    model::{CaseResult, Diff, Excerpt, Verdict},
     pool::Worker,
     problem::{Feed, Solution},
     space::{Declared, Origin, Queries, Space},
@@ -94,10 +97,15 @@ fn add_failing_test(
         && input.text.size() <= LARGEST_GUESSED_INPUT;
     let guess = if needs_guess { Declared::guessed(&[input.text.read()?]).ok() } else { None };
     let space = guess.as_ref().map_or(&*problem.space, |guess| guess as &dyn Space);
-    let Some(tests) = space.split(input).filter(|tests| tests.count() > 1) else { return Ok(()) };
-
     let wrong_line =
         result.detail.as_ref().and_then(|detail| detail.diff.as_ref()).map(first_wrong_line);
+    let Some(tests) = space.split(input).filter(|tests| tests.count() > 1) else {
+        if let Some(lines) = lines_in_step(input, shown, wrong_line)? {
+            result.detail.get_or_insert_default().input = Some(excerpt(input.text.open()?, lines)?);
+        }
+        return Ok(());
+    };
+
     let needs_answers = result.verdict == Verdict::WA && wrong_line.is_none();
     let reference = if needs_answers { problem.reference(harness)? } else { None };
     if needs_answers && reference.is_none() && input.answer.is_some() {
@@ -126,6 +134,24 @@ fn add_failing_test(
             Some(excerpt(input.text.open()?, tests.lines(index))?);
     }
     Ok(())
+}
+
+/// Where a long input has the same number of lines for each line of the answer, after any count
+/// of them, the lines that belong to the wrong one.
+fn lines_in_step(
+    input: &Input,
+    start: &Excerpt,
+    wrong_line: Option<usize>,
+) -> Result<Option<Range<usize>>> {
+    let (Some(answer), Some(wrong_line)) = (&input.answer, wrong_line) else { return Ok(None) };
+    let answers = excerpt(answer.open()?, 0..0)?.total_lines;
+    let heading = usize::from(start.text.lines().next() == Some(&answers.to_string()));
+    let lines = start.total_lines - heading;
+    let is_in_step =
+        lines > MOST_LINES && (2..=answers).contains(&wrong_line) && lines.is_multiple_of(answers);
+    Ok(is_in_step.then(|| {
+        heading + (wrong_line - 1) * (lines / answers)..heading + wrong_line * (lines / answers)
+    }))
 }
 
 /// The last test of the shortest beginning that reaches the failure. None if that cannot be told.

@@ -35,7 +35,7 @@ pub fn confine(specs: &[&Spec], cache: &Path, solutions: &mut [&mut Solution]) -
     {
         return Ok(());
     }
-    let secret = specs.iter().flat_map(|spec| [&spec.folder, spec.cases_folder()]).chain([cache]);
+    let secret = specs.iter().flat_map(|spec| spec.secrets()).chain([cache]);
     let secret: Vec<PathBuf> = secret.map(Path::to_owned).collect();
     let folders: Vec<Option<PathBuf>> =
         solutions.iter().map(|solution| folder_of(&solution.source)).collect();
@@ -45,6 +45,8 @@ pub fn confine(specs: &[&Spec], cache: &Path, solutions: &mut [&mut Solution]) -
     hidden.sort_unstable();
     hidden.dedup_by(|inner, outer| inner.starts_with(outer));
 
+    let cases =
+        Vec::from_iter(specs.iter().filter_map(|spec| spec.cases_folder().canonicalize().ok()));
     let mut sorted: Vec<&PathBuf> = folders.iter().flatten().collect();
     sorted.sort_unstable();
     for (solution, folder) in solutions.iter_mut().zip(&folders) {
@@ -56,30 +58,29 @@ pub fn confine(specs: &[&Spec], cache: &Path, solutions: &mut [&mut Solution]) -
         let own = folder.as_ref().filter(|folder| {
             !is_shared(folder) && !secret.iter().any(|secret| secret.starts_with(folder))
         });
-        // What a source includes or imports is read for it, so that is no way in either.
-        if let (Some(class), Some(folder), Some(_)) =
-            (&solution.source.class, folder, &solution.source.person)
-        {
-            let cases = specs.iter().map(|spec| spec.cases_folder());
-            let [class, folder] =
-                [class, folder].map(|path| path.canonicalize().unwrap_or_default());
-            let cases = Vec::from_iter(cases.filter_map(|path| path.canonicalize().ok()));
-            // Files that lie in the class's folder itself are meant for everybody.
-            let is_foreign = |file: &PathBuf| {
-                let is_of_classmate = file.starts_with(&class) && file.parent() != Some(&class);
-                !file.starts_with(&folder)
-                    && (is_of_classmate || cases.iter().any(|cases| file.starts_with(cases)))
-            };
-            if let Some(file) =
-                solution.files.iter().filter_map(|file| file.canonicalize().ok()).find(is_foreign)
-            {
-                let why =
-                    format!("it includes or imports {}, which is not its own", files::shown(&file));
-                (solution.program, solution.refusal) =
-                    (None, Some(Finding::failure(Verdict::CE, "not its own", why)));
-            }
+        if let Some(file) = foreign_file(solution, &cases) {
+            let why =
+                format!("it includes or imports {}, which is not its own", files::shown(&file));
+            solution.refusal = Some(Finding::failure(Verdict::CE, "not its own", why));
+            solution.program = None;
         }
         solution.confine(&hidden, own.map(PathBuf::as_path))?;
     }
     Ok(())
+}
+
+/// A case or a classmate's file that a person's source includes or imports. The build reads those
+/// for it, so hiding them from the run is not enough.
+fn foreign_file(solution: &Solution, cases: &[PathBuf]) -> Option<PathBuf> {
+    let source = &solution.source;
+    source.person.as_ref()?;
+    let (class, own) =
+        (source.class.as_ref()?.canonicalize().ok()?, folder_of(source)?.canonicalize().ok()?);
+    // Files that lie in the class's folder itself are meant for everybody.
+    let is_of_class = |file: &Path| file.starts_with(&class) && file.parent() != Some(&class);
+    let mut files = solution.files.iter().filter_map(|file| file.canonicalize().ok());
+    files.find(|file| {
+        !file.starts_with(&own)
+            && (is_of_class(file) || cases.iter().any(|cases| file.starts_with(cases)))
+    })
 }

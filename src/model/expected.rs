@@ -62,6 +62,13 @@ impl Expected {
     pub fn demands_failure(&self) -> bool {
         !self.verdicts.contains(&Verdict::AC)
     }
+
+    /// Whether a solution that passes every case, and so scores `total`, is not as expected.
+    pub fn rules_out_a_pass(&self, total: f64) -> bool {
+        self.demands_failure()
+            || !self.required.iter().all(|&verdict| verdict == Verdict::AC)
+            || self.score.is_some_and(|score| !score.holds(total, total))
+    }
 }
 
 impl ExpectedScore {

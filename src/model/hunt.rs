@@ -32,6 +32,9 @@ pub struct Counterexample {
     /// Only a guessed format says that the input is valid.
     #[serde(default)]
     pub guessed: bool,
+    /// Where a guessed one was shrunk from a generator's input, the case that holds that input.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub generated_path: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -44,7 +44,7 @@ pub struct Problem {
     /// In which the stored cases lie.
     pub space: Arc<dyn Space>,
     validators: Validators,
-    subtasks: Subtasks,
+    pub subtasks: Subtasks,
 }
 
 /// The command line's say in where new inputs come from.

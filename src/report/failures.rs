@@ -65,13 +65,16 @@ pub fn can_rerun(record: &Record, tally: &Tally<'_>) -> bool {
 }
 
 /// Why a counterexample may be less than it seems, each reason under a label.
-pub fn doubts(found: &Counterexample) -> impl Iterator<Item = (&'static str, &'static str)> {
+pub fn doubts(found: &Counterexample) -> impl Iterator<Item = (&'static str, String)> {
     const FLAKY: &str = "the failure did not repeat, so the input is whole; look for \
         uninitialised memory, time or randomness";
     const GUESSED: &str = "only a guessed format says that this input is valid, so it is not \
         saved; check it against the statement";
-    let flaky = found.flaky.then_some(("flaky", FLAKY));
-    flaky.into_iter().chain(found.guessed.then_some(("guessed", GUESSED)))
+    let generated = found.generated_path.as_ref().map(|path| {
+        ("saved", format!("the smallest failing input that the generator itself made is `{path}`"))
+    });
+    let flaky = found.flaky.then(|| ("flaky", FLAKY.to_owned()));
+    flaky.into_iter().chain(found.guessed.then(|| ("guessed", GUESSED.to_owned()))).chain(generated)
 }
 
 /// `lines 3–7 of 100`, unless the excerpt has them all.

@@ -71,7 +71,7 @@ fn problem(record: &Record, section: &Section<'_>) -> Vec<String> {
         let more = if lines.clone().count() > INPUT_LINES { "\n…" } else { "" };
         blocks.push(escaped(&format!("The input on which {} fails:", tally.solution)));
         blocks.push(code(&(words::clipped_lines(lines.take(INPUT_LINES)) + more)));
-        blocks.push(list(failures::doubts(found).map(|(_, doubt)| doubt.to_owned())));
+        blocks.push(list(failures::doubts(found).map(|(_, doubt)| doubt)));
     }
     if record.bench().is_some() || blocks.iter().any(|block| !block.is_empty()) {
         blocks.insert(0, format!("### {}", escaped(section.id)));

@@ -98,5 +98,5 @@ fn named_cases(
         return Ok(CaseStore::Found(layouts::cases_at(&path, source, is_source)?));
     }
     let unpacked = archive::unpack(&path, cancel)?;
-    Ok(CaseStore::Archive(layouts::cases_at(unpacked.root(), source, is_source)?, unpacked))
+    Ok(CaseStore::Archive(layouts::cases_at(unpacked.root(), source, is_source)?, unpacked, path))
 }

@@ -36,7 +36,8 @@ pub(super) enum CaseStore {
     /// A workspace's folder of cases, which is read when it is needed.
     Folder(PathBuf),
     Found(Found),
-    Archive(Found, Unpacked),
+    /// With the zip's own path.
+    Archive(Found, Unpacked, PathBuf),
 }
 
 impl CaseStore {
@@ -44,7 +45,7 @@ impl CaseStore {
         match self {
             Self::Folder(folder) => folder,
             Self::Found(found) => &found.home.folder,
-            Self::Archive(_, unpacked) => unpacked.root(),
+            Self::Archive(_, unpacked, _) => unpacked.root(),
         }
     }
 }
@@ -119,7 +120,7 @@ impl Spec {
             CaseStore::Folder(folder) => {
                 cases::of_problem(folder, self.is_bundled.then_some(&self.id), filter)
             }
-            CaseStore::Found(found) | CaseStore::Archive(found, _) => Ok(Found {
+            CaseStore::Found(found) | CaseStore::Archive(found, ..) => Ok(Found {
                 cases: found
                     .cases
                     .iter()
@@ -135,6 +136,12 @@ impl Spec {
     /// The folder from which the names of its cases start.
     pub fn cases_folder(&self) -> &Path {
         self.cases.folder()
+    }
+
+    /// The places that hold its answers or its helpers.
+    pub fn secrets(&self) -> impl Iterator<Item = &Path> {
+        let zip = if let CaseStore::Archive(.., zip) = &self.cases { Some(&**zip) } else { None };
+        [&self.folder, self.cases_folder()].into_iter().chain(zip)
     }
 
     /// Where a new case goes.

@@ -207,3 +207,13 @@ fn a_site_has_its_own_rules_for_exit_statuses_and_blanks() {
     folder.judge_with_stdin("check hdu1430 12345678.in - --site none", "C \n").exits(0);
     folder.judge_with_stdin("check hdu1043 board.in -", "r \n").exits(0);
 }
+
+#[test]
+fn a_long_input_shows_the_line_that_belongs_to_the_wrong_answer() {
+    needs!("python3");
+    let folder = Folder::new();
+    let numbers: String = (101..=140).map(|number| format!("{number}\n")).collect();
+    folder.write("1.in", format!("40\n{numbers}")).write("1.ans", numbers);
+    folder.write("a.py", "for _ in range(int(input())): print(input().replace('117', '0'))");
+    assert_eq!(folder.record("a.py", 1)["results"][0]["detail"]["input"]["text"], "117");
+}

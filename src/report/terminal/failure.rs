@@ -6,7 +6,7 @@ use crate::{
     report::{
         failures,
         page::{BAD, BOLD, DIM, FIELD_INDENT, PLAIN, Page, WARNING, style},
-        section::Section,
+        section::{Section, source_fault},
         table::Tone,
     },
 };
@@ -82,7 +82,9 @@ impl Failures<'_> {
     }
 
     fn heading<'p>(&self, page: &'p mut Page, result: &CaseResult) -> &'p mut Page {
-        page.put(style(Tone::of(result.verdict)).bold(), result.verdict.to_string()).pad(2);
+        let label =
+            source_fault(self.tally).map_or_else(|| result.verdict.to_string(), str::to_owned);
+        page.put(style(Tone::of(result.verdict)).bold(), label).pad(2);
         page.put(BOLD, self.tally.solution).pad(1).flow(4, DIM, "on ");
         page.flow(4, PLAIN, self.tally.problem);
         if let Some(case) = &result.case {
@@ -218,7 +220,7 @@ fn whole_input(page: &mut Page, found: &Counterexample) {
 
 fn whereabouts(page: &mut Page, found: &Counterexample, result: &CaseResult) {
     for (label, caveat) in failures::doubts(found) {
-        page.field(label, WARNING, caveat);
+        page.field(label, WARNING, &caveat);
     }
     match (&found.path, &result.case) {
         (Some(path), _) => _ = page.listing("saved", PLAIN, path),
