@@ -1,5 +1,5 @@
 //! Works out what a parsed format implies: its unwritten rules, which value must look out for
-//! which rule, what each value is for, and whether its text can be read in only one way.
+//! which rule, and whether its text can be read in only one way.
 
 use std::collections::BTreeSet;
 

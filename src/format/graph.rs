@@ -39,6 +39,12 @@ impl Groups {
         }
         a != b
     }
+
+    /// The same, but the lower root stays, so that a large group seldom sinks any deeper.
+    fn unite(&mut self, a: usize, b: usize) -> bool {
+        let (a, b) = (self.root(a), self.root(b));
+        self.join(a.max(b), a.min(b))
+    }
 }
 
 pub struct Edges<'a> {
@@ -78,7 +84,7 @@ impl<'a> Edges<'a> {
         if self.graph.simple && !self.pairs.insert(pair(from, to)) {
             return Err(REPEATED);
         }
-        if self.graph.connected && !self.groups.join(from as usize, to as usize) {
+        if self.graph.connected && !self.groups.unite(from as usize, to as usize) {
             self.spare -= 1;
             if self.spare < 0 {
                 let cause =
@@ -92,9 +98,21 @@ impl<'a> Edges<'a> {
         Ok(())
     }
 
-    pub fn finish(self) -> Step {
+    pub fn finish(mut self) -> Step {
+        self.close_gaps();
         self.check_acyclic()?;
         if self.pairs.finish() { Ok(()) } else { Err(REPEATED) }
+    }
+
+    /// Renumbers the vertices if most have no edge, so that the check does not pay for those.
+    fn close_gaps(&mut self) {
+        if self.vertices > 8 * self.count {
+            let mut used = self.arcs.as_flattened().to_vec();
+            used.sort_unstable();
+            for vertex in self.arcs.as_flattened_mut() {
+                *vertex = used.partition_point(|other| other < vertex) as u32;
+            }
+        }
     }
 
     /// Takes away vertices that nothing leads to, which leaves only cycles.

@@ -159,14 +159,11 @@ fn spell_number(text: &mut Vec<u8>, value: Int, places: u32) {
     }
     let mut digits = [b'0'; 20];
     let (mut rest, mut start) = (value.unsigned_abs() as u64, digits.len());
-    // Two digits at a time halve the divisions that must wait for one another.
     while rest > 0 {
-        start -= 2;
-        let pair = (rest % 100) as u8;
-        (digits[start], digits[start + 1]) = (b'0' + pair / 10, b'0' + pair % 10);
-        rest /= 100;
+        start -= 1;
+        digits[start] += (rest % 10) as u8;
+        rest /= 10;
     }
-    start += usize::from(digits.get(start) == Some(&b'0'));
     let point = digits.len() - places as usize;
     text.extend_from_slice(&digits[start.min(point - 1)..point]);
     if places > 0 {

@@ -96,8 +96,10 @@ impl Row {
                 heights.extend((1..count).map(|index| height(first + step * index as Int)));
             }
             Pattern::Runs => {
-                for index in (1..count).filter(|_| !dice.one_in(few + count / 8)) {
-                    heights[index] = heights[index - 1];
+                for index in 1..count {
+                    if !dice.one_in(few + count / 8) {
+                        heights[index] = heights[index - 1];
+                    }
                 }
             }
             Pattern::Palindrome => {

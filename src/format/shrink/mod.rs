@@ -34,6 +34,7 @@ enum Halt {
 }
 
 type Pass<T = ()> = Result<T, Halt>;
+type Stage<'a, S> = &'a [fn(&mut S) -> Pass];
 pub type Fails<'a> = dyn FnMut(&[u8]) -> anyhow::Result<bool> + 'a;
 
 struct Shrinker<'a, 'f> {
@@ -64,7 +65,7 @@ pub fn shrink(syntax: &Syntax, text: &[u8], fails: &mut Fails) -> anyhow::Result
 impl Shrinker<'_, '_> {
     /// A stage runs only when all before it are stuck, as the later ones cost more for each gain.
     fn run(&mut self) -> Pass {
-        let stages: [&[fn(&mut Self) -> Pass]; 6] = [
+        let stages: [Stage<Self>; 6] = [
             &[Self::drop_turns, Self::zero_values, Self::rank_values],
             &[Self::drop_and_raise, Self::merge_turns, Self::tidy_graphs, Self::lower_each],
             &[Self::lower_together, Self::swap_values, Self::trade_values, Self::relabel],

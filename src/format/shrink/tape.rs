@@ -115,8 +115,9 @@ impl<'a> Counted<'a> {
             graphs.into_iter().filter_map(|run| graph(run.repeat).map(|g| (run, g))).collect();
         let firsts: Vec<Option<Int>> = (syntax.nodes.iter())
             .map(|node| {
-                let value = node.value().filter(|_| !node.is_count())?;
-                let is_index = value.high.nodes().any(|id| id == count || counts(id));
+                let value = node.value()?;
+                let is_index =
+                    !node.is_count() && value.high.nodes().any(|id| id == count || counts(id));
                 is_index.then_some(Int::from(node.span.low != 0 || value.high == Expr::Node(count)))
             })
             .collect();

@@ -145,11 +145,10 @@ impl Shrinker<'_, '_> {
         places: &[usize],
         also: impl Fn(Int) -> Vec<(usize, Int)>,
     ) -> Pass {
-        let Some(&first) = places.first().filter(|_| places.iter().all(|&at| at < self.tape.len()))
-        else {
+        if places.is_empty() || places.iter().any(|&place| place >= self.tape.len()) {
             return Ok(());
-        };
-        let excess = self.excess(first);
+        }
+        let excess = self.excess(places[0]);
         let values: Vec<_> = places.iter().map(|&place| (place, self.tape[place].value)).collect();
         self.descend(excess.abs(), |distance| {
             let step = excess - excess.signum() * distance;

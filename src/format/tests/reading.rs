@@ -74,6 +74,7 @@ fn a_fault_is_named_with_its_line_value_and_bound() {
             "line 2: this edge closes a cycle, so the edges cannot connect all the vertices",
         ),
         ("graph(3,2) simple", "1 2\n2 1", "line 2: an earlier edge joins the same vertices"),
+        ("graph(1e6,2) acyclic", "7 999\n999 7", "line 2: the graph that ends here has a cycle"),
         ("graph(3,3) acyclic", "1 2\n2 3\n3 1", "line 3: the graph that ends here has a cycle"),
     ] {
         let invalid = format(written).validate(input.as_bytes()).expect_err(input);
