@@ -11,6 +11,9 @@ const TICK: Duration = Duration::from_millis(20);
 /// An interactor that pauses at each query would let a solution ask for ever on very little CPU
 /// time. Its pauses may add up to this, or to five times what the solution may idle.
 const LEAST_PAUSES: Duration = Duration::from_secs(10);
+/// Very short pauses slip between the ticks, so the time spent talking has a bound too: this many
+/// times the bound on pauses. It is wide because a busy machine stretches it.
+const TALK_PER_PAUSES: u32 = 4;
 
 /// Why a solution made no headway.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,6 +31,7 @@ pub struct IdleClocks {
     /// The same for silence that cannot be put down to either side.
     left_for_both: Duration,
     left_for_pauses: Duration,
+    left_for_talk: Duration,
     next_tick: Instant,
     /// How much the solution had said at the last tick.
     said: u64,
@@ -37,10 +41,12 @@ pub struct IdleClocks {
 
 impl IdleClocks {
     pub fn new(bounds: [Duration; 2]) -> Self {
+        let left_for_pauses = bounds[SOLUTION].saturating_mul(5).max(LEAST_PAUSES);
         Self {
             left: bounds,
             left_for_both: bounds[SOLUTION].saturating_add(bounds[INTERACTOR]),
-            left_for_pauses: bounds[SOLUTION].saturating_mul(5).max(LEAST_PAUSES),
+            left_for_pauses,
+            left_for_talk: left_for_pauses.saturating_mul(TALK_PER_PAUSES),
             next_tick: Instant::now(),
             said: 0,
             stall: Stall::Idle,
@@ -54,6 +60,18 @@ impl IdleClocks {
             self.next_tick = now + TICK;
         }
         self.next_tick - now
+    }
+
+    /// Notes that something was said. Gives the solution if the talk has gone on for too long.
+    pub fn talk(&mut self) -> Option<usize> {
+        if self.next_tick <= Instant::now() {
+            self.left_for_talk = self.left_for_talk.saturating_sub(TICK);
+        }
+        if !self.left_for_talk.is_zero() {
+            return None;
+        }
+        self.stall = Stall::Endless;
+        Some(SOLUTION)
     }
 
     /// Counts a tick at which nothing was being said. The solution has `said` so many bytes in
@@ -104,6 +122,13 @@ mod tests {
             Some((clocks.tick(running, ticks * pace, |side| seen[side])?, ticks))
         })?;
         Some((ticks, (side == SOLUTION).then_some(clocks.stall)))
+    }
+
+    #[test]
+    fn talk_with_no_quiet_tick_ends_too() {
+        let mut clocks = IdleClocks::new([TICK; 2]);
+        assert_eq!((1..9999).find(|_| clocks.talk() == Some(SOLUTION)), Some(2000));
+        assert_eq!(clocks.stall, Endless);
     }
 
     #[test]

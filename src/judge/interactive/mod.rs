@@ -72,7 +72,7 @@ pub fn run(
         let events: Vec<_> = endings.chain(channels.iter().flat_map(Channel::events)).collect();
         let happened = worker.cancel.wait(&events, Some(clocks.until_tick()))?;
         let idler = match happened.contains(&true) {
-            true => None,
+            true => clocks.talk(),
             false => {
                 clocks.tick(&running, channels[SOLUTION].total, |side| launchers[side].activity())
             }
