@@ -5,7 +5,6 @@ use std::{
     env,
     ffi::OsString,
     fs,
-    os::fd::AsFd,
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -77,11 +76,7 @@ pub fn run_tool(
     invocation.in_folder(folder)?;
     let (nothing, messages) = (exec::memory_file()?, exec::memory_file()?);
     let mut launcher = Launcher::start(Guard::Open)?;
-    launcher.submit(
-        &invocation,
-        COMPILER_BOUNDS,
-        [nothing.as_fd(), messages.as_fd(), messages.as_fd()],
-    )?;
+    launcher.submit(&invocation, COMPILER_BOUNDS, [&nothing, &messages, &messages])?;
     let usage = launcher.wait(cancel)?;
     Ok(ToolRun { usage, messages: exec::read_part(&messages, 0, MOST_MESSAGE_BYTES)? })
 }

@@ -60,14 +60,14 @@ pub fn check<A: Read, B: Read>(
     mut open: impl FnMut() -> Result<(A, B)>,
 ) -> Result<Finding> {
     let (answer, output) = open()?;
-    let mut comparison = Comparison {
+    let mut comparer = Comparer {
         rule,
         answer: Cursor::new(answer),
         output: Cursor::new(output),
         token: Vec::new(),
         is_in_line: false,
     };
-    let Some(difference) = comparison.first_difference()? else { return Ok(Finding::default()) };
+    let Some(difference) = comparer.first_difference()? else { return Ok(Finding::default()) };
     let (answer, output) = open()?;
     Ok(excerpt::explain(&difference, answer, output)?)
 }
@@ -128,7 +128,7 @@ impl<R: Read> Cursor<R> {
     }
 }
 
-struct Comparison<'a, A, B> {
+struct Comparer<'a, A, B> {
     rule: &'a Rule,
     answer: Cursor<A>,
     output: Cursor<B>,
@@ -138,7 +138,7 @@ struct Comparison<'a, A, B> {
     is_in_line: bool,
 }
 
-impl<A: Read, B: Read> Comparison<'_, A, B> {
+impl<A: Read, B: Read> Comparer<'_, A, B> {
     fn first_difference(&mut self) -> io::Result<Option<Difference>> {
         let mut spacing_fault = None;
         loop {
