@@ -26,6 +26,8 @@ from functools import partial
 from pathlib import Path
 
 SAMPLES = 3
+# Codeforces does not mind how an answer is spaced.
+TOKENS = ["--checker", "tokens"]
 Test = tuple[bytes, bytes]
 # What happened to one problem: the figures that it counts for, and a line to show.
 Result = tuple[list[str], str]
@@ -50,10 +52,16 @@ def run(command: Sequence[str | Path], folder: Path) -> subprocess.CompletedProc
 # Choosing the programs
 
 
+def portable(source: Path) -> bytes:
+    """Codeforces ran on Windows, where `%I64d` is what `%lld` is here."""
+    return re.sub(rb"(%\d*)I64", rb"\1ll", source.read_bytes())
+
+
 def passes(source: Path, tests: Sequence[Test]) -> int:
     """How many of the first tests a C program passes, one after another."""
     with tempfile.TemporaryDirectory() as folder:
-        if run(["gcc", "-O2", "-w", source, "-o", "a", "-lm"], Path(folder)).returncode:
+        Path(folder, "a.c").write_bytes(portable(source))
+        if run(["gcc", "-O2", "-w", "a.c", "-o", "a", "-lm"], Path(folder)).returncode:
             return 0
         # The limits keep a program that never stops printing from filling the memory or the disk.
         command = ["sh", "-c", "ulimit -t 1; ulimit -f 4096; ulimit -v 1048576; exec ./a >out"]
@@ -107,7 +115,7 @@ def prepare(pairs: dict[str, list[Path]], folder: Path) -> Result:
         return [], "no second right program, or no wrong one that passes the samples"
     folder.mkdir(parents=True, exist_ok=True)
     for name, source in [("wrong.c", wrong), ("right.c", right), ("other.c", other)]:
-        shutil.copy(source, folder / name)
+        (folder / name).write_bytes(portable(source))
     for number, (given, answer) in enumerate(tests[:SAMPLES], 1):
         (folder / f"{number}.in").write_bytes(given)
         (folder / f"{number}.out").write_bytes(answer)
@@ -120,7 +128,8 @@ def prepare(pairs: dict[str, list[Path]], folder: Path) -> Result:
 def stress(judge: str, folder: Path, source: str, written: str | None) -> tuple[str, str | None]:
     """The format that was used, and an input on which `source` differs from right.c."""
     command = [judge, "stress", source, "right.c", "--time", "1s", "--seed", "1", "-j", "1"]
-    command += ["--shrink-time", "2s", "--json", "-", *(["--input", written] if written else [])]
+    command += ["--shrink-time", "2s", "--json", "-", *TOKENS]
+    command += ["--input", written] if written else []
     done = run(command, folder)
     if done.returncode > 1:
         return " ".join(done.stderr.split())[-200:], None
@@ -134,7 +143,7 @@ def rights_agree(judge: str, folder: Path, given: str) -> bool:
         case.unlink()
     (folder / "given.txt").write_text(given)
     added = run([judge, "add", "other.c", "given.txt", "--reference", "right.c"], folder)
-    return added.returncode == 0 and run([judge, "other.c"], folder).returncode == 0
+    return added.returncode == 0 and run([judge, "other.c", *TOKENS], folder).returncode == 0
 
 
 def hunt(judge: str, formats: dict[str, str], problem: Path) -> Result:
