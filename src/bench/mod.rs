@@ -194,7 +194,7 @@ impl Session<'_> {
         Ok(match space.at_size(size) {
             Ok(input) => match self.timer.problem.objection(&input, &mut self.timer.worker)? {
                 Some(objection) => Err(objection),
-                None => Ok(Input { size: Some(size), ..input }),
+                None => Ok(Input { size: input.size.or(Some(size)), ..input }),
             },
             Err(error) => Err(error.to_string()),
         })

@@ -19,6 +19,7 @@ const SMALL_INPUT_BYTES: u64 = 1024;
 const WASTED_SHARE: f64 = 0.15;
 /// It may always take this many times as long as it did on its first input.
 const START_UP_FACTOR: f64 = 4.0;
+const LEAST_FIRST_MS: f64 = 2000.0;
 
 /// Whose fault an input is that the validator or the reference cannot take.
 #[derive(Clone, Copy, PartialEq)]
@@ -97,6 +98,8 @@ impl<'a> Answers<'a> {
             match state.first_ms {
                 Some(first_ms) if is_optional => self.budget_ms.max(first_ms * START_UP_FACTOR),
                 _ if is_optional && length > SMALL_INPUT_BYTES => self.budget_ms,
+                // It may need a long set-up, but a guess may also send it into a loop.
+                _ if blame == Blame::Nobody => self.budget_ms.max(LEAST_FIRST_MS),
                 _ => f64::INFINITY,
             }
         };
