@@ -40,6 +40,9 @@ pub fn conclusion(
                 format!(
                     "{advice}: {place} it takes {time}, {ratio}× as fast as the next, {rival}{its}."
                 )
+            } else if let (None, Some(why)) = (&objection, projected_timeout(bench, rival, typical))
+            {
+                format!("Submit {name}: {place} it takes {time}. As for {rival}, {why}.")
             } else if pair.has_too_few_runs() {
                 format!(
                     "No winner {both}: {name} seems {ratio}× as fast as {rival}, but there were too few runs to tell. Give a longer --time."

@@ -63,7 +63,7 @@ pub fn bench(harness: &Harness<'_>, spec: Spec, request: &Request) -> Result<Rec
         let budget_ms = milliseconds(request.time);
         (harness.listener)(Event::Stage { unit: "ms", done: 0, total: Some(budget_ms as u64) });
         let share_ms = budget_ms / solutions.len().max(LEAST_SHARES) as f64;
-        let mut session = Session {
+        let mut benchmark = Benchmark {
             bench: Bench {
                 size_name: sweep.as_ref().and_then(|sweep| sweep.axis().name).map(str::to_owned),
                 ..Bench::default()
@@ -73,9 +73,9 @@ pub fn bench(harness: &Harness<'_>, spec: Spec, request: &Request) -> Result<Rec
             deadline: Instant::now() + request.time,
             share_ms,
         };
-        let outcome = session.time_all(cases, space, sweep.as_ref(), &mut record.notes);
-        record.notes.extend(session.answers.notes(&session.bench));
-        summary::summarise(session.timer, session.bench, sweep.as_ref(), record);
+        let outcome = benchmark.time_all(cases, space, sweep.as_ref(), &mut record.notes);
+        record.notes.extend(benchmark.answers.notes(&benchmark.bench));
+        summary::summarise(benchmark.timer, benchmark.bench, sweep.as_ref(), record);
         outcome
     })
 }
@@ -112,7 +112,7 @@ fn build(harness: &Harness<'_>, problem: &Problem, named: &[PathBuf]) -> Result<
     })
 }
 
-struct Session<'a> {
+struct Benchmark<'a> {
     bench: Bench,
     timer: Timer<'a>,
     answers: Answers<'a>,
@@ -121,7 +121,7 @@ struct Session<'a> {
     share_ms: f64,
 }
 
-impl Session<'_> {
+impl Benchmark<'_> {
     /// Runs everything once, smallest first, and then again for as long as there is time.
     fn time_all(
         &mut self,
