@@ -32,6 +32,8 @@ pub struct IdleClocks {
     left_for_both: Duration,
     left_for_pauses: Duration,
     left_for_talk: Duration,
+    /// Since the last tick.
+    has_talked: bool,
     next_tick: Instant,
     /// How much the solution had said at the last tick.
     said: u64,
@@ -48,6 +50,7 @@ impl IdleClocks {
             left_for_pauses,
             left_for_talk: left_for_pauses.saturating_mul(TALK_PER_PAUSES),
             next_tick: Instant::now(),
+            has_talked: false,
             said: 0,
             stall: Stall::Idle,
         }
@@ -58,15 +61,16 @@ impl IdleClocks {
         let now = Instant::now();
         if self.next_tick <= now {
             self.next_tick = now + TICK;
+            if std::mem::take(&mut self.has_talked) {
+                self.left_for_talk = self.left_for_talk.saturating_sub(TICK);
+            }
         }
         self.next_tick - now
     }
 
     /// Notes that something was said. Gives the solution if the talk has gone on for too long.
     pub fn talk(&mut self) -> Option<usize> {
-        if self.next_tick <= Instant::now() {
-            self.left_for_talk = self.left_for_talk.saturating_sub(TICK);
-        }
+        self.has_talked = true;
         if !self.left_for_talk.is_zero() {
             return None;
         }
@@ -127,7 +131,12 @@ mod tests {
     #[test]
     fn talk_with_no_quiet_tick_ends_too() {
         let mut clocks = IdleClocks::new([TICK; 2]);
-        assert_eq!((1..9999).find(|_| clocks.talk() == Some(SOLUTION)), Some(2000));
+        let ticks = (0..9999).find(|_| {
+            clocks.next_tick = Instant::now();
+            clocks.until_tick();
+            clocks.talk() == Some(SOLUTION)
+        });
+        assert_eq!(ticks, Some(2000));
         assert_eq!(clocks.stall, Endless);
     }
 
