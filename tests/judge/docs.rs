@@ -9,6 +9,7 @@
 //! - `in=FOLDER`: this block and the later ones run in that folder.
 //! - `file=NAME`: the block is saved as that file.
 //! - `timed`: the whole output depends on the machine's speed, so only the exit status is checked.
+//!   Delete its output to have it rewritten.
 
 use std::{
     collections::BTreeSet,
@@ -38,6 +39,8 @@ const MASKS: &[(&str, &str)] = &[
     (r"(^|[^/] )[\d.,]+ (ms|s)\b", "${1}TIME"),
     (r"(^|[^/] )[\d.,]+ [KMG]iB\b", "${1}MEMORY"),
     (r"\b(after|in) [\d,]+ (inputs?|query|queries)\b", "$1 SOME"),
+    // Which of a generator's inputs is the smallest depends on how many there was time for.
+    (r"(is saved as\s+stress-)\w+", "${1}HASH"),
     // The words of the compiler and of its sanitizers.
     (r"^( +crash +\S+:\d+:).*", "$1"),
     (r"^( +\S+:\d+):\d+: error:.*", "$1"),
@@ -120,7 +123,7 @@ impl Reader {
         format!("{heading}\n{}", steps.collect::<String>())
     }
 
-    /// A step is a command and the output below it. Gives the step as it really went.
+    /// A step is a command and the output below it. Gives the step, corrected if it is wrong.
     fn run(&mut self, step: &str, is_timed: bool) -> String {
         let (line, shown) = step.split_once('\n').unwrap();
         let (command, status) = line.split_once(EXIT_STATUS).unwrap_or((line, "0"));
@@ -133,11 +136,13 @@ impl Reader {
             .fold(ran.stdout, |text, line| pattern(line).replace_all(&text, "").into());
 
         self.commands += 1;
-        if ran.status.to_string() != status || (!is_timed && masked(&output) != masked(shown)) {
-            let diff = similar::TextDiff::from_lines(shown, output.as_str());
-            let real = ran.status;
-            self.mismatches.push(format!("$ {line}\nexits with {real}\n{}", diff.unified_diff()));
+        let agrees = (is_timed && !shown.is_empty()) || masked(&output) == masked(shown);
+        if agrees && ran.status.to_string() == status {
+            return format!("$ {step}");
         }
+        let diff = similar::TextDiff::from_lines(shown, output.as_str());
+        let real = ran.status;
+        self.mismatches.push(format!("$ {line}\nexits with {real}\n{}", diff.unified_diff()));
         match ran.status {
             0 => format!("$ {command}\n{output}"),
             status => format!("$ {command}{EXIT_STATUS}{status}\n{output}"),
