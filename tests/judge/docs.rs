@@ -40,7 +40,7 @@ const MASKS: &[(&str, &str)] = &[
     (r"(^|[^/] )[\d.,]+ [KMG]iB\b", "${1}MEMORY"),
     (r"\b(after|in) [\d,]+ (inputs?|query|queries)\b", "$1 SOME"),
     // Which of a generator's inputs is the smallest depends on how many there was time for.
-    (r"(is saved as\s+stress-)\w+", "${1}HASH"),
+    (r"(itself made is\s+`stress-)\w+", "${1}HASH"),
     // The words of the compiler and of its sanitizers.
     (r"^( +crash +\S+:\d+:).*", "$1"),
     (r"^( +\S+:\d+):\d+: error:.*", "$1"),
