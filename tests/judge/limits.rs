@@ -301,3 +301,10 @@ fn a_solution_that_closes_its_output_is_judged_by_how_it_ends() {
     assert_result(&hanging, "TLE", "idle");
     assert!(!hanging.to_string().contains("deadlock"));
 }
+
+#[test]
+fn a_solution_over_its_time_is_tle_whatever_the_interactor_does_next() {
+    needs!("gcc");
+    let result = with_interactor(1, "sleep(60);").try_sum("a.c", "int main() { for (;;); }");
+    assert_result(&result, "TLE", "of CPU time");
+}

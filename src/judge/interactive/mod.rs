@@ -107,6 +107,14 @@ pub fn run(
         {
             ended[SOLUTION] = Some(launchers[SOLUTION].stop(&worker.cancel)?);
         }
+        // Once the solution is over a limit, nothing that the interactor could say would count.
+        let overrun = ended[SOLUTION].and_then(|usage| usage.overrun);
+        if ended[INTERACTOR].is_none()
+            && overrun
+                .is_some_and(|overrun| overrun != Overrun::Idle || clocks.stall == Stall::Endless)
+        {
+            ended[INTERACTOR] = Some(launchers[INTERACTOR].stop(&worker.cancel)?);
+        }
     };
     if channels[SOLUTION].total > bounds.output_bytes {
         usage.overrun = Some(Overrun::Output);
