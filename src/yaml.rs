@@ -34,8 +34,8 @@ pub fn read<T: DeserializeOwned + Default>(content: &Content, name: &str) -> Res
         // The parser often notices a slip only on the line after it.
         let slip_on =
             |number: usize| Some((number, slip(text.lines().nth(number.checked_sub(1)?)?)?));
-        match slip_on(line).or_else(|| slip_on(line - 1).filter(|_| message.contains("simple key")))
-        {
+        let before = || if message.contains("simple key") { slip_on(line - 1) } else { None };
+        match slip_on(line).or_else(before) {
             Some((line, advice)) => anyhow!("{name}:{line}: {advice} ({message})"),
             None => anyhow!("{name}:{line}: {message}"),
         }

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 use crate::{
     model::Scoring,
     workspace::{
-        Comparison,
+        CompareOptions,
         config::{Convention, Expect, PointScale},
     },
 };
@@ -54,7 +54,7 @@ pub struct Settings {
 #[serde(untagged)]
 pub enum Checker {
     Named(&'static str),
-    Compare { compare: Comparison },
+    Compare { compare: CompareOptions },
     Program(Program),
 }
 
@@ -95,7 +95,7 @@ pub struct ForCases {
     #[serde(serialize_with = "one_or_more")]
     pub cases: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub compare: Option<Comparison>,
+    pub compare: Option<CompareOptions>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checker_flags: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -112,7 +112,7 @@ pub fn debug(problem: &Problem, solution: &Solution, input: Option<&Input>) -> R
         match File::open("/dev/tty") {
             Ok(terminal) => gdb.stdin(terminal),
             // Nobody can type a command, so it shows where the program stopped.
-            Err(_) => gdb.args(["-batch", "-ex", "backtrace"]),
+            Err(_) => gdb.args(["-batch", "-ex", "thread apply all backtrace"]),
         };
     }
     exec::hand_over_terminal(gdb.arg(executable)).context("cannot run gdb")

@@ -12,7 +12,7 @@ use crate::{
     files,
     harness::Harness,
     model::{Fingerprint, Limits, Verdict, milliseconds},
-    workspace::{CheckerConfig, Comparison, Config, Outside, Spec, config::Convention},
+    workspace::{CheckerConfig, CompareOptions, Config, Outside, Spec, config::Convention},
 };
 
 /// Helpers are trusted to be right, not to end: these are their least limits.
@@ -75,7 +75,7 @@ fn built_in(config: &Config) -> Option<Checker> {
         Some(CheckerConfig::Tokens) => spaced(Spacing::Free),
         Some(CheckerConfig::Strict) => spaced(Spacing::Strict(Verdict::WA)),
         Some(CheckerConfig::Exact) => spaced(Spacing::Exact(Verdict::PE)),
-        Some(CheckerConfig::Float(tolerance)) => rule(Comparison::within(*tolerance)),
+        Some(CheckerConfig::Float(tolerance)) => rule(CompareOptions::within(*tolerance)),
         Some(CheckerConfig::Compare(options)) => rule(*options),
         Some(CheckerConfig::Replay(replay)) => return Some(Checker::Replay(replay.0.clone())),
         _ => return None,
@@ -83,7 +83,7 @@ fn built_in(config: &Config) -> Option<Checker> {
     Some(Checker::Text(config.per_case(usual, |own| own.compare.map(rule))))
 }
 
-fn rule(options: Comparison) -> Rule {
+fn rule(options: CompareOptions) -> Rule {
     Rule {
         spacing: if options.exact_spaces { Spacing::Exact(Verdict::WA) } else { Spacing::Free },
         ignore_case: options.ignore_case,

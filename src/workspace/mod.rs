@@ -24,7 +24,7 @@ use anyhow::{Context, Result, bail};
 
 pub use cases::{CaseFilter, answers_beside, cases_in, check_name, is_taken};
 pub use config::{
-    CheckerConfig, Comparison, Config, InputFormat, LanguageConfig, Outside, Tolerance,
+    CheckerConfig, CompareOptions, Config, InputFormat, LanguageConfig, Outside, Tolerance,
 };
 pub use found::Case;
 pub use named_files::Files;

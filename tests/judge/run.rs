@@ -148,7 +148,7 @@ fn a_mistake_in_problem_yaml_names_its_line_and_the_choices() {
     folder.write("a.c", SUM_C);
     for (mistake, cause) in [
         ("time_limt: 1s", "expected one of `title`, `time_limit`"),
-        ("checker: token", "expected one of `lines`, `tokens`, `exact`"),
+        ("checker: token", "expected one of `lines`, `tokens`, `strict`, `exact`"),
         ("checker: {float: fine}", "such as 1e-6"),
         ("time_limit: 2", "such as 2s"),
         ("memory_limit: lots", "such as 64MiB"),

@@ -21,7 +21,7 @@ use crate::{
     build::Languages,
     model::Scoring,
     workspace::{
-        CONFIG_FILE, Case, Comparison, Tolerance,
+        CONFIG_FILE, Case, CompareOptions, Tolerance,
         config::{Convention, PointScale},
     },
 };
@@ -274,10 +274,10 @@ fn is_header(path: &Path) -> bool {
 
 /// Hydro supplies testlib's own checkers by name. These have an equal here.
 fn standard_checker(name: &str) -> Result<Checker> {
-    let within = |error| Comparison::within(Tolerance(error));
+    let within = |error| CompareOptions::within(Tolerance(error));
     let compare = match name {
         "wcmp" | "ncmp" | "icmp" | "hcmp" => return Ok(Checker::Named("tokens")),
-        "yesno" | "nyesno" => Comparison { ignore_case: true, ..Comparison::default() },
+        "yesno" | "nyesno" => CompareOptions { ignore_case: true, ..CompareOptions::default() },
         "rcmp4" => within(1e-4),
         "rcmp6" | "dcmp" => within(1e-6),
         "rcmp9" => within(1e-9),

@@ -13,7 +13,7 @@ use serde::{
 
 use crate::{
     import::loose::Loose,
-    workspace::{Comparison, Tolerance},
+    workspace::{CompareOptions, Tolerance},
     yaml,
 };
 
@@ -98,8 +98,8 @@ impl Tree {
 /// What `submissions.yaml` says of the submissions that a pattern matches.
 #[derive(Clone, Default, Deserialize)]
 pub struct Rule {
-    pub permitted: Option<Vec<Outcome>>,
-    pub required: Option<Vec<Outcome>>,
+    pub permitted: Option<Vec<Grade>>,
+    pub required: Option<Vec<Grade>>,
     pub score: Option<Loose>,
     pub language: Option<String>,
     pub entrypoint: Option<String>,
@@ -112,7 +112,7 @@ pub type RuleKeys = BTreeMap<String, Option<BTreeMap<String, IgnoredAny>>>;
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
-pub enum Outcome {
+pub enum Grade {
     Ac,
     Wa,
     Tle,
@@ -135,8 +135,8 @@ impl Package {
 }
 
 /// The options of the default output validator.
-pub fn comparison(flags: &[String]) -> Result<Comparison> {
-    let mut comparison = Comparison { ignore_case: true, ..Comparison::default() };
+pub fn comparison(flags: &[String]) -> Result<CompareOptions> {
+    let mut comparison = CompareOptions { ignore_case: true, ..CompareOptions::default() };
     let mut flags = flags.iter();
     while let Some(flag) = flags.next() {
         let mut tolerance = || {

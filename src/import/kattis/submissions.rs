@@ -9,7 +9,7 @@ use super::{
     Reader,
     programs::Role,
     settings::{
-        Outcome::{self, Ac, Rte, Tle, Wa},
+        Grade::{self, Ac, Rte, Tle, Wa},
         Rule, RuleKeys, Rules,
     },
 };
@@ -33,9 +33,9 @@ const KEYS_TAKEN: [&str; 8] = [
 /// Patterns are parsed by recursion.
 const LONGEST_PATTERN: usize = 1000;
 const PARTIAL_FOLDER: &str = "partially_accepted";
-const ANY: &[Outcome] = &[Ac, Wa, Tle, Rte];
+const ANY: &[Grade] = &[Ac, Wa, Tle, Rte];
 /// The failures of which a submission in each folder must have one, and in 2025-09 no other.
-const FOLDERS: [(&str, &[Outcome]); 6] = [
+const FOLDERS: [(&str, &[Grade]); 6] = [
     ("accepted", &[]),
     ("wrong_answer", &[Wa]),
     ("time_limit_exceeded", &[Tle]),
@@ -156,14 +156,14 @@ fn verdicts(rules: &[&Rule]) -> Option<Expected> {
     if rules.iter().all(|rule| rule.permitted.is_none() && rule.required.is_none()) {
         return None;
     }
-    let is_permitted = |outcome: &Outcome| {
-        rules.iter().all(|rule| rule.permitted.as_deref().unwrap_or(ANY).contains(outcome))
+    let is_permitted = |grade: &Grade| {
+        rules.iter().all(|rule| rule.permitted.as_deref().unwrap_or(ANY).contains(grade))
     };
-    let ours = |outcomes: &[Outcome], with_pass: bool| -> Vec<Verdict> {
-        let is_listed = |outcome: &&Outcome| {
-            outcomes.contains(outcome) && is_permitted(outcome) && (with_pass || **outcome != Ac)
+    let ours = |outcomes: &[Grade], with_pass: bool| -> Vec<Verdict> {
+        let is_listed = |grade: &&Grade| {
+            outcomes.contains(grade) && is_permitted(grade) && (with_pass || **grade != Ac)
         };
-        let as_verdicts = |outcome: &Outcome| match outcome {
+        let as_verdicts = |grade: &Grade| match grade {
             Ac => &[Verdict::AC][..],
             Wa => &[Verdict::WA],
             Tle => &[Verdict::TLE],

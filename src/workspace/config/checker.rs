@@ -18,7 +18,7 @@ pub enum CheckerConfig {
     Strict,
     Exact,
     Float(#[serde(deserialize_with = "Tolerance::below_one")] Tolerance),
-    Compare(Comparison),
+    Compare(CompareOptions),
     Testlib(String),
     Kattis(String),
     Cms(String),
@@ -141,7 +141,7 @@ impl<'de> Deserialize<'de> for ValidatorConfig {
 /// A comparison by tokens, with the options of Kattis's default validator.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Comparison {
+pub struct CompareOptions {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub ignore_case: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -152,7 +152,7 @@ pub struct Comparison {
     pub relative: Option<Tolerance>,
 }
 
-impl Comparison {
+impl CompareOptions {
     /// A number passes if either its absolute or its relative error is within the tolerance.
     pub fn within(tolerance: Tolerance) -> Self {
         Self { absolute: Some(tolerance), relative: Some(tolerance), ..Self::default() }

@@ -17,7 +17,7 @@ use crate::{
     yaml::{self, OneOrMore, Size, Time},
 };
 pub use checker::{
-    CheckerConfig, Comparison, Convention, Outside, PointScale, Tolerance, ValidatorConfig,
+    CheckerConfig, CompareOptions, Convention, Outside, PointScale, Tolerance, ValidatorConfig,
 };
 pub use expect::Expect;
 use groups::GroupConfig;

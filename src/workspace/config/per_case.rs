@@ -5,7 +5,7 @@ use std::{collections::HashSet, ops::RangeInclusive};
 use anyhow::Result;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::Comparison;
+use super::CompareOptions;
 use crate::{workspace::CaseFilter, yaml::OneOrMore};
 
 /// Patterns as `--case` takes them, or ranges such as `3..7` of the numbers that end the names.
@@ -66,7 +66,7 @@ impl Serialize for CaseSet {
 #[serde(deny_unknown_fields)]
 pub struct ForCases {
     pub cases: CaseSet,
-    pub compare: Option<Comparison>,
+    pub compare: Option<CompareOptions>,
     pub checker_flags: Option<Vec<String>>,
     pub validator_flags: Option<Vec<String>>,
     /// The one validator that gets these flags. Without it, all do.
