@@ -37,6 +37,11 @@ pub fn guess(examples: &[&[u8]]) -> Result<String, String> {
     guess_for(Purpose::Generating, examples)
 }
 
+/// As `guess`, but a value that is no count goes from 1 to ten times the next power of ten.
+pub fn guess_wider(examples: &[&[u8]]) -> Result<String, String> {
+    guess_for(Purpose::Widening, examples)
+}
+
 /// As `guess`, for shrinking a generator's output: counts, lengths and values may go down to 1,
 /// though the generator made none so small.
 pub fn guess_generated(examples: &[&[u8]]) -> Result<String, String> {

@@ -9,11 +9,15 @@ use super::shape::Slot;
 const EVIDENCE: usize = 3;
 /// So many must show that a bound is strict, or that some value is never met.
 const STRONG_EVIDENCE: usize = 6;
+/// No range is widened past the commonest limit of statements.
+const WIDEST: i64 = 1_000_000_000;
 
 /// What the guess is for, which decides how far its ranges reach past the examples.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     Generating,
+    /// Generating, where that alone gives very few inputs.
+    Widening,
     Shrinking,
 }
 
@@ -116,9 +120,18 @@ impl<'a> Integers<'a> {
         self.values.iter().fold((first, first), range)
     }
 
+    fn range(&self) -> (i64, i64) {
+        let (low, high) = self.near_range();
+        let is_flag = (low, high) == (0, 1) && self.values.len() >= STRONG_EVIDENCE;
+        if self.purpose != Purpose::Widening || self.is_count || is_flag {
+            return (low, high);
+        }
+        (low.min(1), ceiling(high).saturating_mul(10).min(WIDEST).max(high))
+    }
+
     /// Values stay near what was seen: on real problems, wider ranges raise about as many false
     /// alarms as they find bugs. Counts reach from 1 to a round number.
-    fn range(&self) -> (i64, i64) {
+    fn near_range(&self) -> (i64, i64) {
         let (least, most) = self.seen();
         if least == most && self.values.len() < EVIDENCE {
             let low = if least < 0 { -ceiling(least.saturating_neg()) } else { least.min(1) };
@@ -131,8 +144,8 @@ impl<'a> Integers<'a> {
         // need not be, unless they are small.
         let is_repeated = self.values.iter().filter(|&&value| value == least).count() > 1;
         let is_limit = match self.purpose {
-            Purpose::Generating if least > 100 && least < most / 1000 => false,
-            Purpose::Generating => !self.is_count || is_repeated,
+            Purpose::Generating | Purpose::Widening if least > 100 && least < most / 1000 => false,
+            Purpose::Generating | Purpose::Widening => !self.is_count || is_repeated,
             Purpose::Shrinking => is_repeated && least <= 3,
         };
         let low = rounded_down(if is_limit { least } else { least.min(1) });
@@ -186,7 +199,7 @@ impl<'a> Integers<'a> {
             // A generator's many values come near a bound that is real.
             let is_near = most >= -1
                 || most_seen >= other.most_seen / 2
-                || self.purpose == Purpose::Generating;
+                || self.purpose != Purpose::Shrinking;
             if most <= 0 && can_bind && is_near && (least_seen >= 0 || is_peer) {
                 let is_strict = least_seen == 0 && other.is_count || is_proven && most == -1;
                 let was_under =

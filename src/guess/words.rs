@@ -60,7 +60,7 @@ pub fn words(texts: &[&str], purpose: Purpose) -> (String, Option<(i64, i64)>) {
     if (is_few || !is_ascii || has_syntax(&distinct)) && distinct.iter().all(is_plain) {
         return (distinct.into_iter().map(choice).collect::<Vec<_>>().join("|"), None);
     }
-    if least == most && texts.len() > 2 && (purpose == Purpose::Generating || most <= SHORT) {
+    if least == most && texts.len() > 2 && (purpose != Purpose::Shrinking || most <= SHORT) {
         return (format!("{characters}{{{most}}}"), None);
     }
     let most = ceiling(most as i64);

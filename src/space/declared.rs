@@ -3,33 +3,67 @@
 use std::{ops::Range, sync::Arc};
 
 use anyhow::{Result, anyhow, bail};
+use indexmap::IndexSet;
 
 use super::{Enumeration, Invalid, Oracle, Origin, Queries, Recipe, Size, Sizes, Space};
 use crate::{
     check::Input,
     files::Content,
     format::{self, Format},
+    guess::{guess, guess_wider},
     model::{Fingerprint, words},
     pool::Worker,
 };
 
 const MOST_VERIFIED: u64 = 4_000_000;
+/// A guess that allows no more inputs than this is widened, since a hunt soon runs out of them.
+const FEW_INPUTS: usize = 200;
+const DRAWS: u64 = 2000;
+/// With a longer example, the draws would take long and find many inputs.
+const SHORT_EXAMPLE_BYTES: usize = 100;
 const BENCH_SEED: u64 = 1;
 
 pub struct Declared {
     format: Arc<Format>,
     is_guess: bool,
+    narrow: Option<Narrow>,
+}
+
+/// A guess before it was widened. Its inputs are the likeliest to be valid, so they come first.
+struct Narrow {
+    format: Format,
+    inputs: IndexSet<Vec<u8>>,
+}
+
+/// The different inputs that many draws give, unless those are more than a few.
+fn few_inputs(format: &Format) -> Option<IndexSet<Vec<u8>>> {
+    let mut inputs = IndexSet::new();
+    for index in 0..DRAWS {
+        inputs.insert(format.sample(0, index));
+        if inputs.len() > FEW_INPUTS {
+            return None;
+        }
+    }
+    Some(inputs)
 }
 
 impl Declared {
     pub fn new(format: Arc<Format>) -> Self {
-        Self { format, is_guess: false }
+        Self { format, is_guess: false, narrow: None }
     }
 
     /// The error says why there is no guess.
     pub fn guessed(examples: &[Vec<u8>]) -> Result<Self, String> {
-        let text = crate::guess::guess(&Vec::from_iter(examples.iter().map(Vec::as_slice)))?;
-        Ok(Self { format: Arc::new(Format::parse(&text)?), is_guess: true })
+        let examples = Vec::from_iter(examples.iter().map(Vec::as_slice));
+        let narrow = Format::parse(&guess(&examples)?)?;
+        if examples.iter().all(|text| text.len() <= SHORT_EXAMPLE_BYTES)
+            && let Some(inputs) = few_inputs(&narrow)
+            && let Ok(wider) = guess_wider(&examples)
+        {
+            let narrow = Some(Narrow { format: narrow, inputs });
+            return Ok(Self { format: Arc::new(Format::parse(&wider)?), is_guess: true, narrow });
+        }
+        Ok(Self { format: Arc::new(narrow), is_guess: true, narrow: None })
     }
 
     fn sized(&self, size: Option<u64>, seed: u64) -> Result<Input> {
@@ -62,6 +96,16 @@ impl Space for Declared {
 
     fn split(&self, input: &Input) -> Option<Box<dyn Queries + '_>> {
         Some(Box::new(self.format.tests(&input.text.read().ok()?)?))
+    }
+
+    fn edge_cases(&self, _seed: u64) -> Vec<Input> {
+        let Some(Narrow { inputs, .. }) = &self.narrow else { return Vec::new() };
+        inputs
+            .iter()
+            .filter(|text| self.format.validate(text).is_ok())
+            .cloned()
+            .map(Input::new)
+            .collect()
     }
 
     fn sample(&self, seed: u64, index: u64, _: &mut Worker) -> Result<Input> {
@@ -99,7 +143,12 @@ impl Space for Declared {
             oracle.rely_on_guess(self.format.text());
         }
         let mut fails = |text: &[u8]| oracle.fails(Input::new(text.to_vec()));
-        self.format.shrink(&failing.text.read()?, &mut fails)
+        let text = failing.text.read()?;
+        let format = match &self.narrow {
+            Some(Narrow { format, .. }) if format.validate(&text).is_ok() => format,
+            _ => &self.format,
+        };
+        format.shrink(&text, &mut fails)
     }
 
     fn enumerate(&self) -> Result<Box<dyn Enumeration + '_>> {

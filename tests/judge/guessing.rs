@@ -41,6 +41,29 @@ fn a_generator_of_one_size_still_shrinks_to_the_least_counterexample() {
 }
 
 #[test]
+fn a_guess_of_few_inputs_is_widened_after_those_are_tried() {
+    let folder = Folder::new();
+    for n in [3, 4, 8] {
+        folder.write(&format!("{n}.in"), format!("{n}\n"));
+        folder.write(&format!("{n}.out"), format!("{n}\n"));
+    }
+    let printing = |answer: &str| {
+        format!(
+            r#"#include <stdio.h>
+            int main() {{ int n; scanf("%d", &n); printf("%d\n", {answer}); }}"#
+        )
+    };
+    folder.write("right.c", printing("n"));
+    // A failure within the samples' range comes first, and is not shrunk out of it.
+    for (wrong_if, least) in [("n > 20", "21\n"), ("n < 3", "1\n"), ("n < 3 || n >= 7", "7\n")] {
+        folder.write("a.c", printing(&format!("{wrong_if} ? 0 : n")));
+        let record = folder.record("stress a.c right.c --seed 1", 1);
+        assert_eq!(record["input_format"], "a=1..100");
+        assert_eq!(record["counterexample"]["input"], least);
+    }
+}
+
+#[test]
 fn samples_that_no_format_fits_are_refused_with_the_reason() {
     let folder = best_run();
     folder.write("1.in", "2 3\nS.#\n...\n").write("1.out", "1\n");
