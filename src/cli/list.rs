@@ -1,11 +1,14 @@
 //! `judge list`
 
+use std::path::{Path, PathBuf};
+
 use anyhow::Result;
 use serde::Serialize;
 
 use super::{Status, console, destination};
 use crate::{
     build::Languages,
+    exec::Cancel,
     model::{Expected, Limits, words},
     report::page::{BOLD, DIM, PLAIN, Page, Screen},
     workspace::{CaseFilter, Workspace},
@@ -14,11 +17,12 @@ use crate::{
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  judge list\n  judge list hdu1043")]
 pub struct Arguments {
-    /// Show only this problem, with the names of its cases
-    problem: Option<String>,
+    /// Show only this problem, pattern of ids or source, with the names of its cases
+    #[arg(value_name = "PROBLEM|FILE")]
+    problem: Option<PathBuf>,
     /// Write the list as JSON; - is stdout
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
-    json: Option<std::path::PathBuf>,
+    json: Option<PathBuf>,
 }
 
 #[derive(Serialize)]
@@ -40,8 +44,11 @@ struct ListedSolution {
 impl Arguments {
     pub fn execute(self, workspace: &Workspace) -> Result<Status> {
         let languages = Languages::load(&workspace.languages_file())?;
-        let describe = |id: &String| -> Result<Listed> {
-            let problem = workspace.problem(id)?;
+        let cancel = Cancel::manual()?;
+        let describe = |name: &Path| -> Result<Listed> {
+            let problem = workspace.open(name, None, &|path| languages.knows(path), &cancel)?;
+            let found = problem.cases(&CaseFilter::default())?;
+            found.notes.iter().for_each(|note| console::stderr_line(note));
             let solutions = problem.solutions(|path| languages.knows(path)).into_iter();
             Ok(Listed {
                 solutions: solutions
@@ -50,12 +57,7 @@ impl Arguments {
                         expected: solution.expected,
                     })
                     .collect(),
-                cases: problem
-                    .cases(&CaseFilter::default())?
-                    .cases
-                    .into_iter()
-                    .map(|case| case.name)
-                    .collect(),
+                cases: found.cases.into_iter().map(|case| case.name).collect(),
                 limits: problem.config.limits(),
                 bundled: problem.is_bundled,
                 title: problem.config.title,
@@ -65,8 +67,9 @@ impl Arguments {
         // One broken problem does not hide the others.
         let mut status = Status::AsExpected;
         let mut problems = Vec::new();
-        for id in self.problem.clone().map_or_else(|| workspace.all_ids(), |id| vec![id]) {
-            match describe(&id) {
+        let all = || Ok(workspace.all_ids().into_iter().map(PathBuf::from).collect());
+        for name in self.problem.as_deref().map_or_else(all, |named| workspace.expand(named))? {
+            match describe(&name) {
                 Ok(listed) => problems.push(listed),
                 Err(error) => {
                     console::error(&error);

@@ -83,24 +83,16 @@ impl Arguments {
     }
 
     fn selection(&self, workspace: &Workspace) -> Result<Selection> {
-        let paths = |ids: Vec<String>| ids.into_iter().map(PathBuf::from).collect();
         let (problems, solutions) = match &self.problem {
-            None => (paths(workspace.default_ids()), Vec::new()),
+            None => (workspace.default_ids().into_iter().map(PathBuf::from).collect(), Vec::new()),
             Some(first) => {
-                let typed = first.to_string_lossy();
                 // A shell has turned `problems/*` into many arguments.
                 let is_problem = |path: &&PathBuf| {
                     path.parent().is_some_and(|top| *top == *"problems") && path.is_dir()
                 };
                 let (more, rest) =
                     self.solutions.split_at(self.solutions.iter().take_while(is_problem).count());
-                let mut problems = match typed.contains(['*', '?', '[', '{'])
-                    && !first.exists()
-                    && !workspace.has(&typed)
-                {
-                    true => paths(workspace.matching(&typed)?),
-                    false => vec![first.clone()],
-                };
+                let mut problems = workspace.expand(first)?;
                 problems.extend(
                     more.iter().filter(|path| workspace.has(&path.to_string_lossy())).cloned(),
                 );

@@ -78,13 +78,18 @@ impl Workspace {
         )
     }
 
-    /// The ids that a pattern matches: among the workspace's own, or else the bundled ones.
-    pub fn matching(&self, pattern: &str) -> Result<Vec<String>> {
+    /// What a first argument names. A pattern gives the ids that it matches: among the
+    /// workspace's own, or else the bundled ones.
+    pub fn expand(&self, argument: &Path) -> Result<Vec<PathBuf>> {
+        let pattern = &argument.to_string_lossy();
+        if !pattern.contains(['*', '?', '[', '{']) || argument.exists() || self.has(pattern) {
+            return Ok(vec![argument.to_owned()]);
+        }
         let glob = globset::Glob::new(plain_id(pattern))?.compile_matcher();
         let own = [self.folders_in("problems"), self.folders_in("cases")].concat();
         let mut choices = [own, bundled::ids().collect()].into_iter().map(|mut ids| {
             ids.retain(|id| glob.is_match(id));
-            in_order(ids)
+            Vec::from_iter(in_order(ids).into_iter().map(PathBuf::from))
         });
         choices
             .find(|ids| !ids.is_empty())

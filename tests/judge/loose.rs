@@ -28,6 +28,10 @@ fn a_source_is_judged_on_the_cases_beside_it_and_nothing_is_written() {
     let ran = folder.judge("a.c b.py --time-limit 3s").exits(1).says("5 5");
     ran.says("judge run a.c b.py --time-limit 3s --case 2");
     folder.judge("b.py --case 2").exits(1).says("judge run b.py --case 2");
+    assert_eq!(
+        folder.judge("list a.c --json").json()["problems"][0]["cases"],
+        serde_json::json!(["1", "2"])
+    );
     assert_eq!(folder.list(""), before);
     folder.judge("c.cpp").exits(2).says("there is no file c.cpp");
 }
