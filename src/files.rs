@@ -63,7 +63,8 @@ impl Content {
     }
 
     pub fn read(&self) -> Result<Vec<u8>> {
-        let mut text = Vec::new();
+        // One more, for a last line break.
+        let mut text = Vec::with_capacity(self.size() as usize + 1);
         self.open()?.read_to_end(&mut text)?;
         Ok(text)
     }

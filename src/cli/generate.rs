@@ -1,6 +1,6 @@
 //! `judge gen`
 
-use std::path::PathBuf;
+use std::{io, path::PathBuf};
 
 use anyhow::{Context, Result, bail};
 
@@ -80,7 +80,7 @@ impl Arguments {
                 let input = input
                     .with_context(|| format!("cannot make an input for {}", problem.info.id))?;
                 match (problem.objection(&input, &mut worker)?, space.origin()) {
-                    (None, _) => return input.text.read(),
+                    (None, _) => return Ok(input.text),
                     (Some(why), Origin::Program(name)) => {
                         bail!("{name} made an invalid input for seed {seed}: {why}")
                     }
@@ -92,7 +92,7 @@ impl Arguments {
         if self.seed.is_none() {
             console::stderr_line(&format!("seed {seed}"));
         }
-        console::stdout_bytes(|stdout| Ok(stdout.write_all(&text)?))?;
+        console::stdout_bytes(|stdout| Ok(io::copy(&mut text.open()?, stdout).map(drop)?))?;
         Ok(Status::AsExpected)
     }
 }

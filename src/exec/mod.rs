@@ -6,6 +6,7 @@
 
 mod cancel;
 mod child;
+mod elf;
 mod launcher;
 #[cfg(target_os = "linux")]
 mod linux;

@@ -51,6 +51,8 @@ pub enum Parking {
 pub struct Visibility {
     pub hidden: Vec<OsString>,
     pub revealed: Vec<OsString>,
+    /// All else is hidden too, apart from the system's own folders.
+    pub system_only: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -92,6 +94,14 @@ impl Invocation {
     /// Makes a file, or all the files in a folder, unreadable. Folders can still be listed.
     pub fn hide(&mut self, path: &Path) {
         Arc::make_mut(&mut self.visibility).hidden.push(absolute(path));
+    }
+
+    /// Hides all of the user's files, if the program is linked statically and so needs none.
+    /// That also starts it sooner, since the hidden folders' neighbours then need no rules.
+    pub fn hide_more_if_static(&mut self) {
+        let is_static =
+            self.command().next().is_some_and(|program| super::elf::is_static(program.as_ref()));
+        Arc::make_mut(&mut self.visibility).system_only = is_static && self.arguments.len() == 1;
     }
 
     /// Makes a file or a folder readable although it lies in a hidden folder.

@@ -40,7 +40,7 @@ impl Reference {
         let Helper { name, program, limits, .. } = &self.helper;
         let bounds = program.bounds(&Limits { time_ms: time_ms.min(limits.time_ms), ..*limits });
         let call = (&program.invocation(limits)?, bounds);
-        let Fed { run, misuse, .. } = worker.helper.confirmed(
+        let Fed { run, stdin, misuse, .. } = worker.helper.confirmed(
             program.guard,
             |launcher| {
                 Fed::run(self.files.as_ref(), program, call, input, launcher, &worker.cancel)
@@ -52,7 +52,7 @@ impl Reference {
         if let Some(misuse) = misuse {
             bail!("{name} gives no answer: {misuse}");
         }
-        Ok(match run.usage.succeeded() {
+        let outcome = match run.usage.succeeded() {
             true => {
                 Ok((exec::read_part(&run.stdout, 0, u64::MAX)?.into(), milliseconds(run.usage.cpu)))
             }
@@ -60,7 +60,9 @@ impl Reference {
                 message: self.helper.failure(&run.usage, &run.stderr)?,
                 was_stopped: run.usage.overrun.is_some(),
             }),
-        })
+        };
+        worker.helper.recycle([stdin, run.stdout, run.stderr])?;
+        Ok(outcome)
     }
 
     pub fn answer(&self, input: &Input, worker: &mut Worker) -> Result<Content> {

@@ -131,6 +131,7 @@ impl Solution {
         let Some(program) = &self.program else { return Ok(()) };
         let mut invocation = program.invocation(&self.info.limits)?;
         hidden.iter().for_each(|folder| invocation.hide(folder));
+        invocation.hide_more_if_static();
         let own = program.own_paths();
         own.iter().map(PathBuf::as_path).chain(own_folder).for_each(|path| invocation.reveal(path));
         self.invocation = Some(invocation);

@@ -103,3 +103,18 @@ fn a_class_can_be_judged_on_a_folder_of_data_unless_that_would_lose_its_checker(
         .judge("class --cases data")
         .exits(0);
 }
+
+#[test]
+fn a_static_program_of_a_class_reads_no_copy_of_the_answers_either() {
+    needs!("gcc");
+    let folder = with_contest();
+    let reader = |path: &str| {
+        format!(
+            "#include <stdio.h>\nint main() {{ char path[] = {path:?}; puts(fopen(path, \"r\") ? \"3\" : \"hidden\"); }}"
+        )
+    };
+    folder.write("copy.ans", "3\n").write("class/ann/day1-sum.c", reader("/dev/urandom"));
+    folder.write("class/bo/day1-sum.c", reader(folder.path("copy.ans").to_str().unwrap()));
+    let record = folder.record("day1-sum class", 1);
+    assert_eq!(column(&record, "verdict"), ["AC", "WA"]);
+}

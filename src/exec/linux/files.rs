@@ -27,6 +27,7 @@ use rustix::fs::{Mode, OFlags};
 use crate::exec::request::{SCRATCH_PREFIX, Visibility};
 
 const CREATE_RULESET_VERSION: u32 = 1;
+const SYSTEM_FOLDERS: [&str; 5] = ["/dev", "/etc", "/proc", "/sys", "/usr"];
 /// Each takes a descriptor.
 const MOST_KEPT: usize = 32;
 
@@ -86,7 +87,8 @@ impl Rulesets {
         if hides {
             // This puts its neighbours on the way, and they hold other runs' answers.
             reading.hidden.insert(self.scratch.clone());
-            reading.allow(Path::new("/"));
+            let tops: &[&str] = if visibility.system_only { &SYSTEM_FOLDERS } else { &["/"] };
+            tops.iter().for_each(|top| reading.allow(top.as_ref()));
             for path in resolved(&visibility.revealed) {
                 reading.stamps.push((path.clone(), stamp(&path)));
                 reading.allow(&path);
