@@ -74,9 +74,9 @@ def write_inputs(name: str, cases: int) -> None:
 
 
 def cost(job: Job, is_built: bool = False) -> str:
-    """Wall time and peak memory. A slow command with nothing to build runs just once."""
+    """Wall time and peak memory. A very slow command with nothing to build runs just once."""
     wall, peak = job.wall_and_peak()
-    if wall < 1000 or not is_built:
+    if wall < 6000 or not is_built:
         wall, peak = job.wall_and_peak()
     if wall < 100:
         wall = statistics.median(job.run()[0] for _ in range(5))
