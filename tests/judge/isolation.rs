@@ -6,7 +6,7 @@ use crate::common::*;
 /// A program that is right only if none of the paths can be read, and its own header can.
 fn right_if_blind(folder: &Folder, paths: &[String]) -> String {
     let paths: String = paths.iter().map(|path| format!("{path:?},")).collect();
-    let (own, free) = (folder.path("class/bob/notes.txt"), folder.path("elsewhere.txt"));
+    let own = folder.path("class/bob/notes.txt");
     format!(
         r#"#include <glob.h>
         #include <stdio.h>
@@ -23,13 +23,13 @@ fn right_if_blind(folder: &Folder, paths: &[String]) -> String {
                     if (readable(path) || readable("soft") || readable("hard")) return !puts(path);
                 }}
             }}
-            puts(readable({own:?}) && readable({free:?}) && readable("/dev/urandom") ? "3" : "blind");
+            puts(readable({own:?}) && readable("/dev/urandom") ? "3" : "blind");
         }}"#
     )
 }
 
 #[test]
-fn answers_and_classmates_are_hidden_by_every_road() {
+fn answers_and_classmates_are_hidden_by_every_path() {
     needs!("gcc");
     let mut folder = Folder::with_sum("checker: {testlib: check.c}");
     let temporary = folder.path("tmp");
@@ -55,7 +55,7 @@ fn answers_and_classmates_are_hidden_by_every_road() {
         "#include <stdio.h>\nint main(){ fputs(\"x\", fopen(\"left\", \"w\")); puts(\"3\"); }";
     let bob = right_if_blind(&folder, &[&paths[..], &by_proc, &["left".into()]].concat());
     folder.write("class/ann/sum.c", ann).write("class/bob/sum.c", bob);
-    folder.write("class/bob/notes.txt", "x").write("elsewhere.txt", "x");
+    folder.write("class/bob/notes.txt", "x");
     assert_eq!(column(&folder.record("run sum class -j 2", 0), "verdict"), ["AC"; 12]);
     // Alone it is the user's own, and finds them.
     assert_eq!(column(&folder.record("run sum class/bob/sum.c -j 1", 1), "verdict"), ["WA"; 6]);
@@ -65,7 +65,10 @@ fn answers_and_classmates_are_hidden_by_every_road() {
 fn a_python_solution_still_imports_its_own_modules() {
     needs!("python3");
     let folder = Folder::with_sum("");
-    folder.write("class/ann.py", "import json, adder\nprint(adder.add(1, 2))");
+    // An interpreter's libraries may lie anywhere, so only the hidden folders are closed to it.
+    let free = folder.write("elsewhere.txt", "2").path("elsewhere.txt");
+    let ann = format!("import json, adder\nprint(adder.add(1, json.load(open({free:?}))))");
+    folder.write("class/ann.py", ann);
     folder.write("class/adder/__init__.py", "def add(a, b): return a + b");
     let peek = format!("print(open({:?}).read()[:0] + '3')", folder.path("class/ann.py"));
     folder.write("class/bob.py", peek);
