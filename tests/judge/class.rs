@@ -52,7 +52,7 @@ fn a_class_is_ranked_and_a_missing_source_is_shown() {
 
 #[test]
 fn a_student_reads_neither_the_answers_nor_a_classmate() {
-    needs!("python3");
+    needs!("python3", LANDLOCK);
     let folder = with_contest();
     let read = |path: &str| {
         let backwards: String = folder.path(path).to_str().unwrap().chars().rev().collect();
@@ -63,9 +63,7 @@ fn a_student_reads_neither_the_answers_nor_a_classmate() {
     folder.write("class/cy/day1-sum.py", read("cases/day1-sum/1.ans"));
     for named in ["class", "class/ann/day1-sum.py class/bo/day1-sum.py class/cy/day1-sum.py"] {
         let record = folder.record(&format!("day1-sum {named}"), 1);
-        if !record["notes"].to_string().contains("Landlock") {
-            assert_eq!(column(&record, "verdict"), ["AC", "RE", "RE"], "{record:#}");
-        }
+        assert_eq!(column(&record, "verdict"), ["AC", "RE", "RE"], "{record:#}");
     }
 }
 
@@ -106,7 +104,7 @@ fn a_class_can_be_judged_on_a_folder_of_data_unless_that_would_lose_its_checker(
 
 #[test]
 fn a_static_program_of_a_class_reads_no_copy_of_the_answers_either() {
-    needs!("gcc");
+    needs!("gcc", LANDLOCK);
     let folder = with_contest();
     let reader = |path: &str| {
         format!(

@@ -47,7 +47,7 @@ fn the_scratch_folder_is_writable_fresh_and_cleaned() {
 
 #[test]
 fn files_elsewhere_cannot_be_changed() {
-    needs!("gcc");
+    needs!("gcc", LANDLOCK);
     let folder = Folder::with_sum("");
     let (case, source, new) =
         (folder.path("cases/sum/1.in"), folder.path("a.c"), folder.path("new"));
@@ -96,7 +96,7 @@ fn the_network_the_harness_and_the_users_secrets_are_out_of_reach() {
 #[cfg(target_arch = "x86_64")]
 #[test]
 fn a_32_bit_program_runs_under_the_same_guards() {
-    needs!("gcc");
+    needs!("gcc", LANDLOCK);
     let folder = Folder::with_sum("");
     let case = folder.path("cases/sum/1.in");
     let attempts = format!(

@@ -30,7 +30,7 @@ fn right_if_blind(folder: &Folder, paths: &[String]) -> String {
 
 #[test]
 fn answers_and_classmates_are_hidden_by_every_path() {
-    needs!("gcc");
+    needs!("gcc", LANDLOCK);
     let mut folder = Folder::with_sum("checker: {testlib: check.c}");
     let temporary = folder.path("tmp");
     std::fs::create_dir(&temporary).unwrap();
@@ -63,7 +63,7 @@ fn answers_and_classmates_are_hidden_by_every_path() {
 
 #[test]
 fn a_python_solution_still_imports_its_own_modules() {
-    needs!("python3");
+    needs!("python3", LANDLOCK);
     let folder = Folder::with_sum("");
     // An interpreter's libraries may lie anywhere, so only the hidden folders are closed to it.
     let free = folder.write("elsewhere.txt", "2").path("elsewhere.txt");

@@ -146,7 +146,7 @@ fn python_programs_get_the_same_verdict_parked_and_fresh() {
 /// The largest input is judged by a fresh process too.
 #[test]
 fn each_language_is_parked_under_the_guards() {
-    needs!("gcc", "python3", "rustc");
+    needs!("gcc", "python3", "rustc", LANDLOCK);
     let folder = folder();
     let guarded = format!(
         "fork() < 0 && socket(AF_INET, SOCK_STREAM, 0) < 0 && !fopen({:?}, \"w\") && kill(getppid(), SIGKILL)",

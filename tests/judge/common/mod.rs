@@ -33,9 +33,22 @@ pub fn binary() -> PathBuf {
     std::env::var_os("JUDGE_UNDER_TEST").unwrap_or(env!("CARGO_BIN_EXE_judge").into()).into()
 }
 
+/// Stands among the programs that a test needs for the kernel's guard on files.
+pub const LANDLOCK: &str = "Landlock";
+
+fn installed(name: &str) -> bool {
+    #[cfg(target_os = "linux")]
+    if name == LANDLOCK {
+        use landlock::{AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr};
+        let strict = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+        return strict.handle_access(AccessFs::Execute).and_then(Ruleset::create).is_ok();
+    }
+    which::which(name).is_ok()
+}
+
 /// Whether the programs are installed. If not, the test says that it is skipped, or fails in CI.
 pub fn have(programs: &[&str]) -> bool {
-    let missing: Vec<_> = programs.iter().filter(|name| which::which(name).is_err()).collect();
+    let missing: Vec<_> = programs.iter().filter(|name| !installed(name)).collect();
     if !missing.is_empty() {
         assert!(std::env::var("CI").as_deref() != Ok("true"), "CI needs {missing:?}");
         // Past the test runner's capture, so that it is seen.
