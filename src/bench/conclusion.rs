@@ -11,7 +11,7 @@ pub fn conclusion(
     typical: usize,
     objection: impl Fn(&str) -> Option<String>,
 ) -> String {
-    let mut field = at_typical_size(bench, typical).unwrap_or_else(|| worst_cases(bench));
+    let mut field = at_typical_size(bench, typical).unwrap_or_else(|| bench.worst_cases());
     field.sort_by(|first, second| first.median_ms.total_cmp(&second.median_ms));
     let Some(&best) = field.first() else { return "No solution could be ranked.".into() };
     let (name, time, place) = (&best.solution, words::time(best.median_ms), place(bench, best));
@@ -68,19 +68,6 @@ fn at_typical_size(bench: &Bench, typical: usize) -> Option<Vec<&Timing>> {
     let sizes = generated().filter_map(|timing| timing.queries);
     let size = sizes.min_by_key(|&size| (size > typical, size.abs_diff(typical)))?;
     Some(generated().filter(|timing| timing.queries == Some(size)).collect())
-}
-
-/// A time limit bites on the hardest case, which is not the same one for every solution.
-fn worst_cases(bench: &Bench) -> Vec<&Timing> {
-    let mut worst: Vec<&Timing> = Vec::new();
-    for timing in &bench.timings {
-        match worst.iter_mut().find(|known| known.solution == timing.solution) {
-            Some(known) if known.median_ms < timing.median_ms => *known = timing,
-            Some(_) => {}
-            None => worst.push(timing),
-        }
-    }
-    worst
 }
 
 fn is_among_cases(bench: &Bench, timing: &Timing) -> bool {

@@ -3,6 +3,7 @@
 //! A generated input has a *size*: its number of queries, or a count in its format, such as `n`.
 //! The fields named `queries` hold that size, whatever it counts.
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Fingerprint, words};
@@ -24,6 +25,19 @@ pub struct Bench {
 }
 
 impl Bench {
+    /// Each solution's slowest timing: a time limit bites on the hardest case, which is not the
+    /// same one for every solution.
+    pub fn worst_cases(&self) -> Vec<&Timing> {
+        let mut worst: IndexMap<&str, &Timing> = IndexMap::new();
+        for timing in &self.timings {
+            let known = worst.entry(&timing.solution).or_insert(timing);
+            if timing.median_ms > known.median_ms {
+                *known = timing;
+            }
+        }
+        worst.into_values().collect()
+    }
+
     /// `queries` or `n`, for the axis of a plot.
     pub fn axis(&self) -> &str {
         self.size_name.as_deref().unwrap_or("queries")

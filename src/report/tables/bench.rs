@@ -2,8 +2,6 @@
 
 use std::collections::HashMap;
 
-use indexmap::IndexMap;
-
 use crate::{
     model::{
         Bench, Comparison, Scaling, Timing,
@@ -86,14 +84,8 @@ pub fn timings(bench: &Bench) -> Table {
 
 /// Each solution on the input that takes it longest.
 pub fn worst_cases(bench: &Bench) -> Table {
-    let mut worst: IndexMap<&str, &Timing> = IndexMap::new();
-    for timing in &bench.timings {
-        let known = worst.entry(&timing.solution).or_insert(timing);
-        if timing.median_ms > known.median_ms {
-            *known = timing;
-        }
-    }
-    worst.sort_by(|_, first, _, second| first.median_ms.total_cmp(&second.median_ms));
+    let mut worst = bench.worst_cases();
+    worst.sort_by(|first, second| first.median_ms.total_cmp(&second.median_ms));
     let row = |timing: &&Timing| {
         vec![
             Plain.cell(&timing.solution),
@@ -110,7 +102,7 @@ pub fn worst_cases(bench: &Bench) -> Table {
         Column::number("runs").optional(),
         Column::text("on"),
     ];
-    Table::new(columns, worst.values().map(row).collect())
+    Table::new(columns, worst.iter().map(row).collect())
 }
 
 /// Queries cost a set-up and so much each. Any other size has a growth instead.
