@@ -13,8 +13,16 @@ pub struct Files {
 
 impl Files {
     /// `sum` stands for `sum.in` and `sum.out`.
-    pub fn named(stem: &str) -> Result<Self, String> {
-        let stem = stem.strip_suffix(".in").unwrap_or(stem);
+    pub fn named(name: &str) -> Result<Self, String> {
+        let stem = name.strip_suffix(".in").or(name.strip_suffix(".out")).unwrap_or(name);
+        // Taken as a stem, a pair of names or `input.txt` would fail a right solution.
+        let parts_names = |letter: char| letter.is_whitespace() || ",;:，；：、".contains(letter);
+        if stem.contains(parts_names) || stem.ends_with(".txt") {
+            return Err(format!(
+                "`{name}` is not one name, such as `sum` for sum.in and sum.out; for other names, \
+                 write `files: {{input: A, output: B}}` in problem.yaml"
+            ));
+        }
         Self { input: format!("{stem}.in"), output: format!("{stem}.out"), optional: false }
             .checked()
     }

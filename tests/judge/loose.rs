@@ -184,6 +184,10 @@ fn named_files_are_fed_and_read_and_a_slip_is_explained() {
     folder.write("problem.yaml", "files: {input: sum.in, output: sum.out, optional: true}");
     folder.judge("files.c plain.c").exits(0);
     folder.judge(stress).exits(0);
+    folder.judge("files.c --files sum.out").exits(0);
+    for names in ["sum.in,sum.out", "sum.in，sum.out", "input.txt"] {
+        folder.judge(&format!("files.c --files {names}")).exits(2).says("is not one name");
+    }
     folder.judge("files.c --files ../sum").exits(2).says("not a plain file name");
 }
 
