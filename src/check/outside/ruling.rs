@@ -8,6 +8,16 @@ use crate::{
 pub(super) const FEEDBACK_FOLDER: &str = "feedback/";
 pub(super) const LEMON_FILES: [&str; 2] = ["score", "message"];
 const TESTLIB_POINTS: i32 = 7;
+/// testlib's exit statuses, each with the words that open its message.
+const TESTLIB_WORDS: [(i32, &str); 7] = [
+    (0, "ok "),
+    (1, "wrong answer "),
+    (2, "wrong output format "),
+    (3, "FAIL "),
+    (4, "wrong output format "),
+    (TESTLIB_POINTS, "points "),
+    (8, "unexpected eof "),
+];
 /// Checkers print their points with a few decimals.
 const SHARE_SLACK: f64 = 1e-6;
 
@@ -112,35 +122,39 @@ impl Statement<'_> {
     }
 
     fn testlib(&self) -> Result<Ruling, Fault> {
-        // A rejection can quote the solution's output, which must not be read as a score.
-        let rejections = ["wrong answer", "wrong output format", "FAIL"];
-        let rejection = rejections.iter().filter_map(|words| self.stderr.find(words)).min();
-        let after = |words: &str| {
-            let start = self.stderr[..rejection.unwrap_or(self.stderr.len())].find(words)?;
-            Some(self.stderr[start + words.len()..].trim_start())
-        };
-        // `_pc(n)` exits with n, so only its words tell `_pc(0)` from success.
-        let is_quoted = |line: &str| line.starts_with("ok ") && line.contains("partially correct");
-        let is_accepted = self.status == 0 && self.stderr.lines().any(is_quoted);
-        if let Some(rest) = after("partially correct")
-            && !is_accepted
-        {
-            let written = rest.strip_prefix('(').and_then(|rest| rest.split_once(')'));
-            let percent = written.map_or(self.status.to_string(), |(number, _)| number.into());
-            return Ok(Ruling::graded(share(&percent, 100.0, "")?, self.stderr));
+        if let Some(percent) = self.testlib_percent() {
+            return Ok(Ruling::graded(share(percent, 100.0, "")?, self.stderr));
         }
         let verdict = match self.status {
             0 => Verdict::AC,
             1 => Verdict::WA,
-            // testlib's own, its "dirt" after the answer, and its unexpected end of file.
             2 | 4 | 8 => Verdict::PE,
             TESTLIB_POINTS => {
-                let share = self.testlib_share(after("points ").ok_or(Fault::Status)?)?;
+                let share = self.testlib_share(self.testlib_points().ok_or(Fault::Status)?)?;
                 return Ok(Ruling::graded(share, self.stderr));
             }
             _ => return Err(Fault::Status),
         };
         Ok(Ruling::plain(verdict, self.stderr))
+    }
+
+    /// `_pc(n)` exits with n, so only its words tell `_pc(0)` from success. The checker's own log
+    /// and the output that it quotes may hold any words, so they must agree with the status.
+    fn testlib_percent(&self) -> Option<&str> {
+        let usual = TESTLIB_WORDS.iter().find(|(status, _)| *status == self.status);
+        self.stderr.lines().rev().find_map(|line| {
+            let (percent, _) = line.split_once("partially correct (")?.1.split_once(')')?;
+            let agrees = |&(status, words): &(i32, &str)| {
+                !line.starts_with(words) && percent.parse() == Ok(status)
+            };
+            usual.is_none_or(agrees).then_some(percent)
+        })
+    }
+
+    /// A log that does not end its last line stands before the word.
+    fn testlib_points(&self) -> Option<&str> {
+        let opening = self.stderr.lines().rev().find_map(|line| line.strip_prefix("points "));
+        opening.or_else(|| Some(self.stderr.lines().next_back()?.split_once("points ")?.1))
     }
 
     fn testlib_share(&self, points: &str) -> Result<f64, Fault> {
@@ -210,6 +224,13 @@ mod tests {
             (Testlib, 100, "partially correct (100)", "", "AC 1"),
             (Testlib, 1, "wrong answer found\npartially correct (100)", "", "WA"),
             (Testlib, 7, "points 0.25 wrong answer in part", "", "WA 0.25"),
+            (Testlib, 0, "wrong answer on query 1\npartially correct (0) no", "", "WA 0"),
+            (Testlib, 0, "1 2 3 partially correct (0) after a log", "", "WA 0"),
+            (Testlib, 50, "wrong answer on query 1\npartially correct (50)", "", "WA 0.5"),
+            (Testlib, 7, "partially correct (7) little", "", "WA 0.07"),
+            (Testlib, 7, "checking points 1 to 5\npoints 0.0 none", "", "WA 0"),
+            (Testlib, 7, "points 0.5 partially correct (7) of 14", "", "WA 0.5"),
+            (Testlib, 7, "1 2 3 points 0.5 after a log", "", "WA 0.5"),
             (Testlib, 7, "points 1", "", "AC 1"),
             (Testlib, 7, "points 50", "", "JE"),
             (Testlib, 7, "", "", "JE"),
