@@ -2,13 +2,13 @@
 //! really inside it.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::{BTreeMap, HashMap, HashSet},
     fs,
     path::{Component, Path, PathBuf},
 };
 
 use anyhow::{Context, Result, bail};
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use walkdir::WalkDir;
 
 use crate::{
@@ -79,6 +79,18 @@ impl<'a> Folder<'a> {
     pub fn settings<T: DeserializeOwned + Default>(&self, relative: impl AsRef<Path>) -> Result<T> {
         let name = files::shown(&self.root.join(&relative));
         yaml::read(&self.text(relative)?.unwrap_or_default().into(), &name)
+    }
+
+    /// The keys at the top of a YAML file.
+    pub fn keys(&self, relative: impl AsRef<Path>) -> Result<Vec<String>> {
+        Ok(self.settings::<BTreeMap<String, IgnoredAny>>(relative)?.into_keys().collect())
+    }
+
+    /// The entry of a sub-folder that has this name, in any capitals.
+    pub fn find(&self, inner: &str, name: &str) -> Result<Option<PathBuf>> {
+        let is_it =
+            |path: &PathBuf| path.file_name().is_some_and(|it| it.eq_ignore_ascii_case(name));
+        Ok(self.entries(inner)?.into_iter().find(is_it))
     }
 
     /// A small file's text, if there is such a file.

@@ -8,30 +8,22 @@ pub mod kattis;
 pub mod listen;
 mod loose;
 mod pairs;
+mod plain;
 mod plan;
 mod polygon;
 mod settings;
 
-use std::{
-    collections::BTreeSet,
-    path::{self, Path, PathBuf},
-};
+use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
 use crate::{
     build::Languages,
     exec::Cancel,
-    files,
     workspace::{Case, Workspace, archive, bundled, check_id},
 };
 use folder::Folder;
 use plan::Plan;
-
-/// Files that only a package has, and that a folder of plain cases would lose.
-const PACKAGE_FILES: [&str; 5] =
-    ["problem.xml", "config.yaml", "config.yml", "data/sample", "data/secret"];
-const CHECKER_NAMES: [&str; 4] = ["chk", "checker", "spj", "interactor"];
 
 type Reader = fn(&Folder<'_>, &Languages) -> Result<Plan>;
 
@@ -71,7 +63,12 @@ pub fn from_folder(
     }
     let plan = match package {
         Some(read) => read(&folder, languages)?,
-        None => without_checker(pairs()?, &folder, languages)?,
+        None => {
+            let plan = pairs()?;
+            plain::require_no_own_settings(&folder)?;
+            plain::require_only_cases(&folder, &plan.cases, languages)?;
+            plan
+        }
     };
     install::create(workspace, &id, plan, cancel)
 }
@@ -94,11 +91,6 @@ fn package_reader(folder: &Folder<'_>) -> Option<Reader> {
     }
 }
 
-fn without_checker(plan: Plan, folder: &Folder<'_>, languages: &Languages) -> Result<Plan> {
-    require_no_checker(folder, &plan.cases, languages)?;
-    Ok(plan)
-}
-
 /// Refuses a folder whose cases cannot be judged rightly unless it is imported.
 pub fn require_plain(
     path: &Path,
@@ -110,35 +102,7 @@ pub fn require_plain(
     if package_reader(&folder).is_some() {
         bail!("it is a package with settings of its own; take it in with `judge import`");
     }
-    require_no_checker(&folder, cases, languages)
-}
-
-/// Refuses cases that come with a checker, since they would be judged without it.
-fn require_no_checker(folder: &Folder<'_>, cases: &[Case], languages: &Languages) -> Result<()> {
-    let inputs = cases.iter().filter_map(|case| case.input.path()?.strip_prefix(&folder.root).ok());
-    for inner in inputs.flat_map(|input| input.ancestors().skip(1)).collect::<BTreeSet<_>>() {
-        if PACKAGE_FILES.iter().any(|name| folder.has(inner.join(name))) {
-            bail!(
-                "{} is a problem of its own; unpack it if need be, and import it alone",
-                inner.display()
-            );
-        }
-        let is_checker = |path: &&PathBuf| {
-            let stem = path.file_stem().unwrap_or_default();
-            languages.knows(path)
-                && CHECKER_NAMES.iter().any(|name| stem.eq_ignore_ascii_case(name))
-        };
-        if let Some(checker) = folder.entries(inner)?.iter().find(is_checker) {
-            bail!(
-                "{} looks like a checker, and the cases would be judged without it. Move it away, \
-                 or write a config.yaml beside it with the lines `checker_type: testlib` and \
-                 `checker: {}`",
-                files::shown(&folder.root.join(checker)),
-                checker.file_name().unwrap_or_default().display()
-            );
-        }
-    }
-    Ok(())
+    plain::require_only_cases(&folder, cases, languages)
 }
 
 /// A page that is sent again adds its new cases. Another page with the same name gets a number.

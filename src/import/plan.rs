@@ -44,7 +44,7 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(origin: &str) -> Self {
-        Self { origin: one_line(origin), ..Self::default() }
+        Self { origin: short_text(origin), ..Self::default() }
     }
 
     pub fn of_package(origin: &str) -> Self {
@@ -52,7 +52,7 @@ impl Plan {
     }
 
     pub fn set_title(&mut self, title: &str) {
-        self.settings.title = Some(one_line(title)).filter(|title| !title.is_empty());
+        self.settings.title = Some(short_text(title)).filter(|title| !title.is_empty());
     }
 
     /// A limit that is missing or out of range gets the usual one, and the user is told.
@@ -254,7 +254,7 @@ pub fn time_text(seconds: f64) -> Option<String> {
 }
 
 /// The YAML reader takes even a quoted bracket for nesting, so only the first few are kept.
-fn one_line(text: &str) -> String {
+fn short_text(text: &str) -> String {
     let excess = text.match_indices(['[', '{']).nth(MOST_BRACKETS);
     let text = excess.map_or(text, |(at, _)| &text[..at]);
     words::head(text.split_whitespace().collect::<Vec<_>>().join(" ").as_bytes(), LONGEST_TEXT)

@@ -118,9 +118,20 @@ fn hydro_data_that_would_be_judged_wrongly_is_refused() {
 
 #[test]
 fn plain_cases_are_not_taken_without_their_checker() {
-    let folder = Folder::new();
-    sums(&folder, "#.in", "#.out", &[1]);
-    assert_refused(folder.write("sum/chk.cpp", ""), "chk.cpp looks like a checker");
+    for (file, text, words) in [
+        ("chk.cpp", "", "chk.cpp looks like a checker"),
+        ("check.cpp", "", "check.cpp looks like a checker"),
+        ("sum_spj.cpp", "", "sum_spj.cpp looks like a checker"),
+        ("spj/main.cpp", "", "main.cpp looks like a checker"),
+        ("Problem.yaml", "checker: {float: 1e-6}", "would lose `checker`"),
+        ("config.yml", "1.in: {timeLimit: 3000, score: 10}", "another judge's settings"),
+        ("data.yml", "", "another judge's settings"),
+        ("Config.yaml", "time: fast", "`fast` is not a time limit"),
+    ] {
+        let folder = Folder::new();
+        sums(&folder, "#.in", "#.out", &[1]);
+        assert_refused(folder.write(&format!("sum/{file}"), text), words);
+    }
     let folder = Folder::new();
     sums(&folder, "a/tests/#", "a/tests/#.a", &[1]);
     assert_refused(folder.write("sum/a/problem.xml", ""), "a is a problem of its own");

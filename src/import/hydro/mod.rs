@@ -14,6 +14,7 @@ use serde::Deserialize;
 use super::{
     folder::Folder,
     loose::Loose,
+    plain,
     plan::{Plan, UNKNOWN_LANGUAGE},
     settings::{Checker, Program},
 };
@@ -27,8 +28,8 @@ use crate::{
 };
 use subtasks::{Subtask, Test};
 
-const CONFIG_FILES: [&str; 4] =
-    ["config.yaml", "config.yml", "testdata/config.yaml", "testdata/config.yml"];
+const CONFIG_FILES: [&str; 2] = ["config.yaml", "config.yml"];
+const DATA_FOLDERS: [&str; 2] = ["", "testdata"];
 const USUAL_TIME_MS: f64 = 1000.0;
 const USUAL_MEMORY_MIB: f64 = 256.0;
 const HEADERS: [&str; 3] = ["h", "hpp", "hh"];
@@ -71,8 +72,9 @@ struct Description {
     title: Option<String>,
 }
 
-fn config_file(folder: &Folder<'_>) -> Option<&'static Path> {
-    CONFIG_FILES.into_iter().find(|name| folder.has(name)).map(Path::new)
+fn config_file(folder: &Folder<'_>) -> Option<PathBuf> {
+    let in_folder = |inner| CONFIG_FILES.iter().find_map(|name| folder.find(inner, name).ok()?);
+    DATA_FOLDERS.into_iter().find_map(in_folder)
 }
 
 pub fn is_package(folder: &Folder<'_>) -> bool {
@@ -90,7 +92,11 @@ struct Reader<'a> {
 }
 
 pub fn read(folder: &Folder<'_>, languages: &Languages) -> Result<Plan> {
-    let path = config_file(folder).context("there is no config.yaml")?;
+    let path = &config_file(folder).context("there is no config.yaml")?;
+    // Luogu's file of the same name has a key for each input.
+    if folder.keys(path)?.iter().any(|key| key.contains('.')) {
+        return plain::refuse_settings(folder, path);
+    }
     let mut reader = Reader {
         folder,
         data: path.parent().unwrap_or(path),

@@ -45,8 +45,9 @@ pub fn by_name(cases: &[Case], listed: Vec<Subtask>) -> Vec<Subtask> {
     let is_digit = |c: char| c.is_ascii_digit();
     for case in cases.iter().filter(|case| case.name.contains(is_digit)) {
         let rest = case.name.trim_end_matches(is_digit);
-        let before =
-            rest.strip_suffix(['-', '_']).filter(|_| rest != case.name).unwrap_or_default();
+        let ends_in_number = rest != case.name;
+        let before = if ends_in_number { rest.strip_suffix(['-', '_']) } else { None };
+        let before = before.unwrap_or_default();
         let number = before[before.trim_end_matches(is_digit).len()..].parse().ok();
         let id = number.unwrap_or(1);
         let scoring = Some(if number.is_some() { Scoring::Min } else { Scoring::Sum });

@@ -82,8 +82,9 @@ impl Reader<'_> {
             }
         }
         let settings = &mut self.plan.settings;
-        let best = references.into_iter().min().filter(|_| settings.interactor.is_none());
-        settings.reference = best.map(|(.., main)| main);
+        if settings.interactor.is_none() {
+            settings.reference = references.into_iter().min().map(|(.., main)| main);
+        }
         Ok(())
     }
 
