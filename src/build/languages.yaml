@@ -221,8 +221,8 @@ pascal:
   debug: [-g, -O-, -Xs-]
   define_flag: -d{name}
   include_flags: ["-Fi{folder}", "-Fu{folder}"]
-  deps_in_output: '(?m)^Searching file (.+\.(?i:pas|pp|ppu|inc))\.\.\. found$'
-  missing_in_output: '(?m)^Searching file (.+\.(?i:pas|pp|ppu|inc))\.\.\. not found$'
+  deps_in_output: '(?m)^Searching file (.+\.(?i:pas|pp|ppu|inc))\.\.\. found$|reading includefile (.+)'
+  missing_in_output: '(?m)^Searching file (.+)\.\.\. not found$'
   errors_in_output: "(Error|Fatal):"
   error_line: "(Error|Fatal):"
   warning_line: 'Warning: (Local variable .* initialized|Function result .*(set|initialized))'

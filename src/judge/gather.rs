@@ -75,6 +75,9 @@ pub fn gather(
             return Ok(None);
         }
         let mut suite = Suite::gather(harness, spec, &filter)?;
+        if !filter.is_empty() && sources.iter().any(|source| source.person.is_some()) {
+            suite.count_unselected()?;
+        }
         if selection.shard.is_some() || selection.is_dry {
             suite.problem.info.cases_hash = suite.fingerprint()?;
         }

@@ -1,64 +1,75 @@
 //! Decides what the solutions of a run must not read: the answers, and each other.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
 
 use anyhow::Result;
 
 use crate::{
     files,
+    harness::Harness,
     model::{Finding, Verdict},
     problem::Solution,
     workspace::{Location, Source, Spec},
 };
 
-/// The folder of a person in a class, or else the one that the source lies in.
-fn folder_of(source: &Source) -> Option<PathBuf> {
+/// A person's own folder, or else the one that the source lies in.
+fn folder_of(source: &Source) -> Option<&Path> {
     let Location::Disk(path) = &source.location else { return None };
-    let of_person =
-        |class: &PathBuf| Some(class.join(path.parent()?.strip_prefix(class).ok()?.iter().next()?));
-    source.class.as_ref().and_then(of_person).or(path.parent().map(Path::to_owned))
+    let around = source.belongings.iter().find(|own| *own != path && path.starts_with(own));
+    around.map(PathBuf::as_path).or(path.parent())
 }
 
 /// One solution alone, and those that lie with their problem, are taken to be the user's own and
-/// are left as they are. `cache` holds the others' programs.
-pub fn confine(specs: &[&Spec], cache: &Path, solutions: &mut [&mut Solution]) -> Result<()> {
+/// are left as they are.
+pub fn confine(
+    harness: &Harness<'_>,
+    specs: &[&Spec],
+    solutions: &mut [&mut Solution],
+) -> Result<()> {
     let is_own = |solution: &&mut Solution| {
         // A workspace's problems may share solutions.
         let spec = specs.iter().find(|spec| spec.id == solution.info.problem);
         let home = spec.and_then(|spec| {
             if spec.loose.is_some() { Some(&*spec.folder) } else { spec.folder.parent() }
         });
-        let lies_with = |folder: PathBuf| home.is_some_and(|home| folder.starts_with(home));
+        let lies_with = |folder: &Path| home.is_some_and(|home| folder.starts_with(home));
         solution.source.class.is_none() && folder_of(&solution.source).is_none_or(lies_with)
     };
     if (solutions.len() == 1 && solutions[0].source.class.is_none()) || solutions.iter().all(is_own)
     {
         return Ok(());
     }
-    let secret = specs.iter().flat_map(|spec| spec.secrets()).chain([cache]);
+    // The cache holds the others' programs.
+    let secret =
+        specs.iter().flat_map(|spec| spec.secrets()).chain([harness.builder.cache.folder()]);
     let secret: Vec<PathBuf> = secret.map(Path::to_owned).collect();
     let folders: Vec<Option<PathBuf>> =
-        solutions.iter().map(|solution| folder_of(&solution.source)).collect();
+        solutions.iter().map(|solution| folder_of(&solution.source).map(Path::to_owned)).collect();
     let classes = solutions.iter().filter_map(|solution| solution.source.class.as_ref());
     let mut hidden: Vec<PathBuf> =
         secret.iter().chain(folders.iter().flatten()).chain(classes).cloned().collect();
     hidden.sort_unstable();
     hidden.dedup_by(|inner, outer| inner.starts_with(outer));
 
-    let cases =
-        Vec::from_iter(specs.iter().filter_map(|spec| spec.cases_folder().canonicalize().ok()));
+    let owners = Owners::new(harness, specs, solutions);
     let mut sorted: Vec<&PathBuf> = folders.iter().flatten().collect();
     sorted.sort_unstable();
     for (solution, folder) in solutions.iter_mut().zip(&folders) {
         // A folder that holds nobody else's source, and no answers, may be read whole.
-        let is_shared = |folder: &&PathBuf| {
-            let next = sorted.get(sorted.partition_point(|other| other < folder) + 1);
-            solution.source.person.is_none() && next.is_some_and(|other| other.starts_with(folder))
+        let is_shared = |folder: &&PathBuf| match solution.source.person {
+            Some(_) => !solution.source.belongings.contains(folder),
+            None => {
+                let next = sorted.get(sorted.partition_point(|other| other < folder) + 1);
+                next.is_some_and(|other| other.starts_with(folder))
+            }
         };
         let own = folder.as_ref().filter(|folder| {
             !is_shared(folder) && !secret.iter().any(|secret| secret.starts_with(folder))
         });
-        if let Some(file) = foreign_file(solution, &cases) {
+        if let Some(file) = owners.foreign_file(solution) {
             let why =
                 format!("it includes or imports {}, which is not its own", files::shown(&file));
             solution.refusal = Some(Finding::failure(Verdict::CE, "not its own", why));
@@ -69,18 +80,43 @@ pub fn confine(specs: &[&Spec], cache: &Path, solutions: &mut [&mut Solution]) -
     Ok(())
 }
 
-/// A case or a classmate's file that a person's source includes or imports. The build reads those
-/// for it, so hiding them from the run is not enough.
-fn foreign_file(solution: &Solution, cases: &[PathBuf]) -> Option<PathBuf> {
-    let source = &solution.source;
-    source.person.as_ref()?;
-    let (class, own) =
-        (source.class.as_ref()?.canonicalize().ok()?, folder_of(source)?.canonicalize().ok()?);
-    // Files that lie in the class's folder itself are meant for everybody.
-    let is_of_class = |file: &Path| file.starts_with(&class) && file.parent() != Some(&class);
-    let mut files = solution.files.iter().filter_map(|file| file.canonicalize().ok());
-    files.find(|file| {
-        !file.starts_with(&own)
-            && (is_of_class(file) || cases.iter().any(|cases| file.starts_with(cases)))
-    })
+/// The places that belong to somebody, by their real paths. A build reads what a source includes
+/// or imports, so hiding those from the run is not enough.
+struct Owners {
+    cases: HashSet<PathBuf>,
+    problems: HashSet<PathBuf>,
+    people: HashSet<PathBuf>,
+    /// The folders of `-I`, which are meant for everybody.
+    libraries: HashSet<PathBuf>,
+}
+
+fn real_paths(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> HashSet<PathBuf> {
+    paths.into_iter().filter_map(|path| path.as_ref().canonicalize().ok()).collect()
+}
+
+impl Owners {
+    fn new(harness: &Harness<'_>, specs: &[&Spec], solutions: &[&mut Solution]) -> Self {
+        let belongings = solutions.iter().flat_map(|solution| &solution.source.belongings);
+        Self {
+            cases: real_paths(specs.iter().map(|spec| spec.cases_folder())),
+            problems: real_paths(specs.iter().map(|spec| &spec.folder)),
+            people: real_paths(HashSet::<&PathBuf>::from_iter(belongings)),
+            libraries: real_paths(&harness.settings.includes),
+        }
+    }
+
+    /// A case, a file of the problem or a classmate's file that a source in a class has used.
+    fn foreign_file(&self, solution: &Solution) -> Option<PathBuf> {
+        let class = solution.source.class.as_ref()?.canonicalize().ok()?;
+        let own = real_paths(&solution.source.belongings);
+        let is_foreign = |file: &PathBuf| {
+            let is_in = |places: &HashSet<_>| file.ancestors().any(|place| places.contains(place));
+            let is_common = file.starts_with(&class) || is_in(&self.libraries);
+            // A class may keep its cases in its own folder, but its sources are none of them.
+            let is_case = is_in(&self.cases) && !self.cases.contains(&class);
+            !is_in(&own)
+                && (is_case || is_in(&self.people) || (is_in(&self.problems) && !is_common))
+        };
+        real_paths(&solution.files).into_iter().filter(is_foreign).min()
+    }
 }

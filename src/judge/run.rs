@@ -84,7 +84,7 @@ fn build<'a>(
     record.solutions.extend(entries.iter().map(|entry| entry.solution.info.clone()));
     let mut solutions: Vec<_> = entries.iter_mut().map(|entry| &mut entry.solution).collect();
     let specs = Vec::from_iter(suites.iter().map(|(suite, _)| &suite.problem.spec));
-    privacy::confine(&specs, harness.builder.cache.folder(), &mut solutions)?;
+    privacy::confine(harness, &specs, &mut solutions)?;
     Ok(entries)
 }
 

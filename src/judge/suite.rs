@@ -64,11 +64,20 @@ impl Suite {
         let history = History::open(&harness.builder.cache, &spec);
         let mut problem = Problem::resolve(harness, spec)?;
         found.notes.extend(problem.adopt_groups()?);
-        let is_judged =
-            |case: &&Case| case.answer.is_some() || !problem.spec.config.needs_answers();
-        problem.info.cases = found.cases.iter().filter(is_judged).count();
-        problem.info.unanswered = found.cases.len() - problem.info.cases;
-        Ok(Self { problem, cases: found.cases, notes: found.notes, history })
+        let mut suite = Self { problem, cases: found.cases, notes: found.notes, history };
+        suite.problem.info.cases = suite.count_answered(&suite.cases);
+        suite.problem.info.unanswered = suite.cases.len() - suite.problem.info.cases;
+        Ok(suite)
+    }
+
+    pub(super) fn count_unselected(&mut self) -> Result<()> {
+        let all = self.count_answered(&self.problem.spec.cases(&CaseFilter::default())?.cases);
+        self.problem.info.unselected = all.saturating_sub(self.problem.info.cases);
+        Ok(())
+    }
+
+    fn count_answered(&self, cases: &[Case]) -> usize {
+        cases.iter().filter(|case| !self.is_unanswered(case)).count()
     }
 
     /// Whether nothing can say if an output for this case is right.

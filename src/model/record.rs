@@ -97,6 +97,9 @@ pub struct ProblemInfo {
     pub hash: Fingerprint,
     /// The number of cases selected, over all shards.
     pub cases: usize,
+    /// In a class, the cases that `--case` left out. They have their share of the points too.
+    #[serde(default)]
+    pub unselected: usize,
     /// Further cases that have no answer, on which only a crash or a limit can show.
     #[serde(default)]
     pub unanswered: usize,

@@ -14,7 +14,7 @@ use crate::{
     exec::{Cancel, Invocation},
     harness::Harness,
     model::{CaseResult, Finding, Fingerprint, Limits, SolutionInfo, Verdict, words},
-    workspace::Source,
+    workspace::{Source, class::Absence},
 };
 
 pub struct Solution {
@@ -53,13 +53,11 @@ impl Solution {
         change: impl FnOnce(&mut build::Options<'_>),
     ) -> Result<Self> {
         if let Some(absence) = &source.absence {
-            let cause =
-                if absence.starts_with("several") { "ambiguous source" } else { "missing source" };
-            return Ok(Self::unbuilt(
-                problem,
-                source,
-                Finding::failure(Verdict::CE, cause, absence),
-            ));
+            let (cause, why) = match absence {
+                Absence::Missing(why) => ("missing source", why),
+                Absence::Ambiguous(why) => ("ambiguous source", why),
+            };
+            return Ok(Self::unbuilt(problem, source, Finding::failure(Verdict::CE, cause, why)));
         }
         let settings = &harness.settings;
         let languages = problem.spec.config.languages.iter().flatten();

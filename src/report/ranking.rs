@@ -45,7 +45,7 @@ fn full_points(section: &Section<'_>) -> f64 {
 pub fn score(section: &Section<'_>, tally: &Tally<'_>) -> Score {
     Score::of(section, tally).unwrap_or_else(|| {
         let got = |verdict| tally.results.iter().any(|result| result.verdict == verdict);
-        let cases = section.case_count(tally);
+        let cases = section.case_count(tally) + section.info.map_or(0, |info| info.unselected);
         let shares: f64 = tally.results.iter().map(|result| result.share()).sum();
         let full = full_points(section);
         Score {

@@ -6,10 +6,11 @@ use std::{
 };
 
 use anyhow::{Result, bail};
+use indexmap::{IndexMap, IndexSet};
 
 use super::{
     CaseFilter, Location, Spec, bundled,
-    class::{self, Submission},
+    class::{Absence, Class, Submission},
 };
 use crate::{
     files,
@@ -27,8 +28,9 @@ pub struct Source {
     /// The folder of many solutions in which it was found.
     pub class: Option<PathBuf>,
     pub person: Option<String>,
-    /// Why that person has not exactly one source.
-    pub absence: Option<String>,
+    /// The folders and files that are that person's alone.
+    pub belongings: Vec<PathBuf>,
+    pub absence: Option<Absence>,
 }
 
 impl Source {
@@ -92,6 +94,9 @@ impl Spec {
                 chosen.extend(self.class(argument, &is_source)?);
                 continue;
             }
+            if argument.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip")) {
+                bail!("unpack {typed} and name its folder; only --cases takes a zip");
+            }
             // A compiled `./fast` beside the sources must not hide the solution `fast`.
             let is_path = argument.exists() && is_source(argument);
             let own = if is_path { Vec::new() } else { self.solutions(&is_source) };
@@ -117,6 +122,7 @@ impl Spec {
                 },
             );
         }
+        tell_people_apart(&mut chosen);
         tell_apart(&mut chosen);
         Ok(chosen)
     }
@@ -125,7 +131,7 @@ impl Spec {
     fn class(&self, folder: &Path, is_source: &dyn Fn(&Path) -> bool) -> Result<Vec<Source>> {
         let whole = std::path::absolute(folder)?;
         let helpers: Vec<Location> = self.helpers().map(|(_, path)| self.locate(&path)).collect();
-        let source = |Submission { person, source }| {
+        let source = |Submission { person, belongings, source }| {
             let path = source
                 .clone()
                 .unwrap_or_else(|_| whole.join(person.as_deref().unwrap_or_default()));
@@ -133,27 +139,38 @@ impl Spec {
             Source {
                 name: person.clone().unwrap_or(own.name),
                 person,
+                belongings,
                 absence: source.err(),
                 class: Some(whole.clone()),
                 ..own
             }
         };
-        let submissions = match self.loose {
-            None => class::submissions(&whole, &self.id, is_source)?,
-            // Only the data can tell what the problem is called.
-            Some(_) => {
-                let cases = self.cases(&CaseFilter::default())?.cases;
-                let of_case = cases
-                    .first()
-                    .map(|case| case.name.trim_end_matches(|end: char| !end.is_alphabetic()));
-                let top =
-                    files::readable(self.cases_folder().file_name().unwrap_or_default().as_ref());
-                let guesses = Vec::from_iter(self.names().chain([&*top]).chain(of_case));
-                class::submissions_by_guess(&whole, &guesses, is_source)?
-            }
+        let class = Class::read(&whole, is_source)?;
+        let problem = match self.loose {
+            None => Some(self.id.clone()),
+            Some(_) => self.name_in(&class)?,
         };
-        let sources = submissions.into_iter().map(source);
+        let is_problem = |name: &str| {
+            let has_folder = |own: &Path| own.with_file_name(name).is_dir();
+            self.loose.is_none() && (has_folder(&self.folder) || has_folder(self.cases_folder()))
+        };
+        let sources = class.submissions(problem.as_deref(), &is_problem)?.into_iter().map(source);
         Ok(sources.filter(|source| !helpers.contains(&source.location)).collect())
+    }
+
+    /// Only the data can tell what a problem with no id is called.
+    fn name_in(&self, class: &Class<'_>) -> Result<Option<String>> {
+        let cases = self.cases(&CaseFilter::default())?.cases;
+        let in_cases = cases.iter().flat_map(|case| {
+            let top = case.name.split('/').next().unwrap_or_default();
+            [top.trim_end_matches(|end: char| !end.is_alphabetic())]
+                .into_iter()
+                .chain(case.name.contains('/').then_some(top))
+        });
+        let in_cases = Vec::from_iter(IndexSet::<&str>::from_iter(in_cases));
+        let top = files::readable(self.cases_folder().file_name().unwrap_or_default().as_ref());
+        let names = Vec::from_iter(self.names().chain([&*top]));
+        Ok(class.problem_among(&names, &in_cases)?.map(str::to_owned))
     }
 
     fn solution(&self, location: Location, typed: Option<&str>) -> Source {
@@ -170,6 +187,7 @@ impl Spec {
             expected: expected.map(|(_, expect)| expect.0.clone()).unwrap_or_default(),
             location,
             person: None,
+            belongings: Vec::new(),
             absence: None,
             class: None,
         }
@@ -180,19 +198,37 @@ fn names<'a>(solutions: impl IntoIterator<Item = &'a Source>) -> String {
     solutions.into_iter().map(|solution| solution.name.as_str()).collect::<Vec<_>>().join(", ")
 }
 
+/// People of one name in different classes get their class's folder before it.
+fn tell_people_apart(solutions: &mut [Source]) {
+    let mut classes: IndexMap<String, IndexSet<PathBuf>> = IndexMap::new();
+    for Source { person, class, .. } in &*solutions {
+        if let Some((person, class)) = person.clone().zip(class.clone()) {
+            classes.entry(person).or_default().insert(class);
+        }
+    }
+    for Source { name, person, class, .. } in solutions {
+        if let (Some(person), Some(class)) = (person, class)
+            && classes[&*person].len() > 1
+        {
+            *person = files::shown(&class.join(&person));
+            name.clone_from(person);
+        }
+    }
+}
+
 /// Solutions that share a file name go by their paths, and one named twice gets a number.
 fn tell_apart(solutions: &mut [Source]) {
-    let short: Vec<String> = solutions.iter().map(|solution| solution.name.clone()).collect();
-    for index in (0..solutions.len())
-        .filter(|&index| short.iter().filter(|&name| *name == short[index]).count() > 1)
-    {
-        let path = files::shown(solutions[index].location.path());
-        let earlier = solutions[..index]
-            .iter()
-            .filter(|other| other.location == solutions[index].location)
-            .count();
-        solutions[index].name =
-            if earlier == 0 { path.clone() } else { format!("{path} ({})", earlier + 1) };
-        solutions[index].argument = path;
+    let mut sharing: IndexMap<String, Vec<&mut Source>> = IndexMap::new();
+    for solution in solutions {
+        sharing.entry(solution.name.clone()).or_default().push(solution);
+    }
+    for sharers in sharing.into_values().filter(|sharers| sharers.len() > 1) {
+        let mut times: IndexMap<String, usize> = IndexMap::new();
+        for solution in sharers {
+            let path = files::shown(solution.location.path());
+            let time = *times.entry(path.clone()).and_modify(|time| *time += 1).or_insert(1);
+            solution.name = if time == 1 { path.clone() } else { format!("{path} ({time})") };
+            solution.argument = path;
+        }
     }
 }

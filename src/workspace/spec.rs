@@ -160,9 +160,12 @@ impl Spec {
 
     /// What names the problem and one solution on a command line.
     pub fn arguments_for(&self, source: &Source) -> Vec<String> {
-        let mut arguments = vec![self.argument(), as_argument(source.argument.as_ref())];
-        arguments.dedup_by(|_, _| self.loose.as_ref().is_some_and(|own| *own == *source.argument));
-        arguments
+        // A class that stood for the problem would be judged whole again.
+        let is_first = |first: &PathBuf| {
+            *first == *source.argument || source.class == std::path::absolute(first).ok()
+        };
+        let problem = (!self.loose.as_ref().is_some_and(is_first)).then(|| self.argument());
+        problem.into_iter().chain([as_argument(source.argument.as_ref())]).collect()
     }
 
     /// The names from which the site may be told: its id, and a loose source's.

@@ -297,6 +297,8 @@ fn a_pascal_unit_counts_and_so_does_one_that_shadows_it() {
     folder.write("a.pas", "uses u; begin writeln(n) end.").write("lib/u.pas", unit(3));
     let edits = [("lib/u.pas", &*unit(4), "WA"), ("u.pp", &*unit(3), "AC")];
     assert_each_edit_counts(&folder, "a.pas -I lib", &edits);
+    folder.write("b.pas", "begin writeln({$I table.txt}) end.").write("table.txt", "3");
+    assert_each_edit_counts(&folder, "b.pas", &[("table.txt", "4", "WA")]);
 }
 
 #[test]

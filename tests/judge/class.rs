@@ -116,3 +116,48 @@ fn a_static_program_of_a_class_reads_no_copy_of_the_answers_either() {
     let record = folder.record("day1-sum class", 1);
     assert_eq!(column(&record, "verdict"), ["AC", "WA"]);
 }
+
+#[test]
+fn people_who_share_a_problems_folder_are_kept_apart_too() {
+    needs!("python3", LANDLOCK);
+    let folder = with_contest();
+    folder
+        .write("class/day1-sum/ann.py", program("sum"))
+        .write("class/day1-sum/bo.py", "import ann");
+    let backwards: String =
+        folder.path("class/day1-sum/ann.py").to_str().unwrap().chars().rev().collect();
+    folder.write("class/day1-sum/cy.py", format!("exec(open({backwards:?}[::-1]).read())"));
+    assert_eq!(column(&folder.record("day1-sum class", 1), "verdict"), ["AC", "CE", "RE"]);
+}
+
+#[test]
+fn no_source_of_a_folder_includes_an_answer_or_the_model_solution() {
+    needs!("gcc", "fpc");
+    let folder = with_contest();
+    folder.write("problems/day1-sum/solutions/model.c", SUM_C);
+    folder.write("flat/a.c", "#include \"../problems/day1-sum/solutions/model.c\"");
+    folder.write("flat/b.pas", "begin writeln({$I ../cases/day1-sum/1.ans}) end.");
+    folder.write("flat/c.c", "#include \"sum.h\"").write("flat/sum.h", SUM_C);
+    assert_eq!(column(&folder.record("day1-sum flat", 1), "verdict"), ["CE", "CE", "AC"]);
+}
+
+#[test]
+fn namesakes_in_two_classes_stay_two_and_chosen_cases_give_no_final_score() {
+    needs!("python3");
+    let folder = Folder::with_sum("");
+    folder.write("cases/sum/2.in", "2 2\n").write("cases/sum/2.ans", "4\n");
+    folder.write("a/ann/sum.py", program("sum")).write("b/ann/sum.py", "print(3)");
+    folder.judge("sum a b").exits(1).says("a/ann is first").says("b/ann");
+    folder.judge("sum b --case 1").exits(0).says("≥50").says("not final");
+}
+
+#[test]
+fn a_students_failure_is_rerun_without_the_rest_of_the_class() {
+    needs!("python3");
+    let folder = Folder::new();
+    folder.write("data/1.in", "1 2\n").write("data/1.out", "3\n");
+    folder.write("class/ann/sum/sum.py", program("max")).write("class/bo/sum.py", program("sum"));
+    let record = folder.record("class --cases data", 1);
+    assert_eq!(column(&record, "verdict"), ["WA", "AC"]);
+    assert_eq!(record["solutions"][0]["rerun"], "judge run class/ann/sum/sum.py --cases data");
+}

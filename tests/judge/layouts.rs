@@ -4,7 +4,7 @@ use std::{ffi::OsStr, fs, os::unix::ffi::OsStrExt, path::Path, time::Duration};
 
 use cantor_judge::files::readable;
 use cantor_judge::workspace::{
-    class::{submissions, submissions_by_guess},
+    class::{Absence, Class, Submission},
     layouts::{Found, cases_at, loose_cases},
 };
 use serde_json::json;
@@ -36,7 +36,7 @@ fn listed(found: &Found) -> String {
 }
 
 /// The files of a folder, and the names of the cases that its first file gets.
-const FOLDERS: [(&str, &str); 19] = [
+const FOLDERS: [(&str, &str); 21] = [
     ("a.cpp", ""),
     ("a.cpp b.cpp", ""),
     ("a.cpp brute.cpp gen.py sample1.in sample1.out", "sample1"),
@@ -48,6 +48,8 @@ const FOLDERS: [(&str, &str); 19] = [
     ("b.cpp a.cpp a1.in", ""),
     ("a.py a.cpp b.cpp a_input0.txt b_input0.txt", "a_input0"),
     ("a.cpp a2.cpp a1.in a2.in a2_1.in", "a1 a2"),
+    ("sum2.cpp sum.cpp sum1.in sum2.in sum3.in", "sum1 sum2 sum3"),
+    ("a.cpp a_stress.py a1.in a_stress-5d49e0a5.in", "a1 a_stress-5d49e0a5"),
     ("a2.cpp a1.cpp a1_1.in a2_1.in", "a2_1"),
     ("P1001.cpp P100.cpp P1001_1.in P100_1.in", "P1001_1"),
     ("sum.cpp tree.cpp ex_sum1.in ex_tree1.in", "ex_sum1"),
@@ -92,7 +94,9 @@ fn what_is_left_out_is_named() {
         ("a.cpp b.cpp b1.in", "Left out (it is named after another source): b1"),
         ("a.cpp a1.in c1.in", "Left out (it seems to be for another problem): c1"),
         ("a.cpp down/1.in down/1.ans", "There are cases in down; --cases FOLDER uses them."),
+        ("a.cpp big.py a1.in big.in", "Left out (it is named after another source): big"),
         ("a.cpp b.cpp a1.in b2.ans", ""),
+        ("a.cpp b.cpp a.in b.in", ""),
     ] {
         assert_eq!(found(&folder_of(files), "a.cpp").notes.concat(), note, "{files}");
     }
@@ -183,15 +187,21 @@ fn write_gbk(folder: &Folder, path: &str, content: &str) {
     fs::write(path, content).unwrap();
 }
 
+fn submissions(folder: &Folder, problem: Option<&str>) -> anyhow::Result<Vec<Submission>> {
+    Class::read(&folder.path(""), &is_source)?.submissions(problem, &|name| name == "tree")
+}
+
 /// Each submission as `person: source`, or `person! why not`.
 fn class(folder: &Folder, problem: &str) -> Vec<String> {
-    let found = submissions(&folder.path(""), problem, &is_source).unwrap();
-    let line = |person: Option<String>, source: Result<&Path, &String>| match source {
+    let found = submissions(folder, Some(problem)).unwrap();
+    let line = |person: Option<String>, source: Result<&Path, &Absence>| match source {
         Ok(path) => {
             let path = readable(path.strip_prefix(folder.path("")).unwrap());
             format!("{}: {path}", person.unwrap_or_default())
         }
-        Err(reason) => format!("{}! {reason}", person.unwrap()),
+        Err(Absence::Missing(why) | Absence::Ambiguous(why)) => {
+            format!("{}! {why}", person.unwrap())
+        }
     };
     found.into_iter().map(|one| line(one.person, one.source.as_deref())).collect()
 }
@@ -231,23 +241,47 @@ fn each_person_has_one_source_for_a_problem_or_a_reason() {
 fn a_class_may_have_a_folder_for_each_problem() {
     let folder = folder_of("sum/ann.cpp sum/bob.py tree/ann.cpp");
     assert_eq!(class(&folder, "sum"), ["ann: sum/ann.cpp", "bob: sum/bob.py"]);
+    assert_eq!(class(&folder_of("tree/ann.cpp"), "sum"), ["ann! no source for sum"]);
+    let folder =
+        folder_of("sum/two.py sum/cy.c.c sum/li.na/main.c sum/li.na/brute.c sum/li.wei/a.c");
+    assert_eq!(
+        class(folder.write("sum/two.c", "other"), "sum"),
+        [
+            "cy: sum/cy.c.c",
+            "li.na: sum/li.na/main.c",
+            "li.wei: sum/li.wei/a.c",
+            "two! several sources for sum: sum/two.c, sum/two.py"
+        ]
+    );
 }
 
 #[test]
 fn a_problem_with_no_id_takes_a_name_that_fits_or_else_any_only_source() {
     let folder = folder_of("ann/sum.cpp ann/tree.cpp bob/tree.cpp data/1.in");
-    let sources = |guesses| {
-        let found = submissions_by_guess(&folder.path(""), guesses, &is_source).unwrap();
-        Vec::from_iter(found.into_iter().map(|one| one.source.ok()))
-    };
-    assert_eq!(sources(&["data", "sum"]), [Some(folder.path("ann/sum.cpp")), None]);
-    assert_eq!(sources(&["data"]), [None, Some(folder.path("bob/tree.cpp"))]);
+    let top = folder.path("");
+    let class = Class::read(&top, &is_source).unwrap();
+    assert_eq!(class.problem_among(&["data", "sum"], &[""]).unwrap(), Some("sum"));
+    assert_eq!(class.problem_among(&["data"], &["small", "tree"]).unwrap(), Some("tree"));
+    assert_eq!(class.problem_among(&["data"], &[""]).unwrap(), None);
+    let error = class.problem_among(&["day1"], &["sum", "tree"]).unwrap_err();
+    assert!(error.to_string().contains("several problems: sum, tree"));
+    let sources = submissions(&folder, None).unwrap().into_iter().map(|one| one.source.ok());
+    assert_eq!(Vec::from_iter(sources), [None, Some(folder.path("bob/tree.cpp"))]);
+}
+
+#[test]
+fn a_source_beside_the_people_hides_none_of_them() {
+    assert_eq!(class(&folder_of("std.c ann/main.c"), "sum"), [": std.c", "ann: ann/main.c"]);
+    for (files, people) in [("ann/sum/sum.c", 1), ("ann/a.c bob/b.c", 2), ("lib/tools.c", 0)] {
+        let found = submissions(&folder_of(&format!("std.c {files}")), None).unwrap();
+        assert_eq!(found.len(), 1 + people, "{files}");
+    }
 }
 
 #[test]
 fn a_folder_of_sources_is_no_class() {
     assert_eq!(class(&folder_of("10.py 2.c notes.txt lib/tools.py"), "sum"), [": 2.c", ": 10.py"]);
-    let error = submissions(&folder_of("ann/notes.txt").path(""), "sum", &is_source).unwrap_err();
+    let error = submissions(&folder_of("ann/notes.txt"), Some("sum")).unwrap_err();
     assert!(error.to_string().contains("holds no source"));
 }
 

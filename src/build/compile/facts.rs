@@ -208,7 +208,8 @@ impl Compilation<'_> {
             let Some(pattern) = pattern else { return Ok(IndexSet::new()) };
             let pattern = regex(pattern)?;
             let found = pattern.captures_iter(&attempt.messages.text);
-            Ok(found.filter_map(|found| Some(PathBuf::from(found.get(1)?.as_str()))).collect())
+            let names = found.filter_map(|found| found.iter().skip(1).flatten().next());
+            Ok(names.map(|name| PathBuf::from(name.as_str())).collect())
         };
         let (mut read, mut missing) =
             (printed(&language.deps_in_output)?, printed(&language.missing_in_output)?);

@@ -1,65 +1,39 @@
 //! Reads a folder as solutions: each source in it, or each person's source for one problem.
 
-use std::{
-    collections::VecDeque,
-    path::{Path, PathBuf},
-};
+mod person;
+
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use indexmap::IndexMap;
+
+pub use person::Absence;
 
 use super::{
-    layouts::{IsSource, is_case_folder, stem_of},
+    layouts::{IsSource, is_case_folder},
     listing::{Entry, files_and_folders, some_names},
 };
-use crate::{
-    files::{self, Content},
-    model::words::natural,
-};
-
-/// How many folders deep a person's sources are looked for.
-const DEEPEST_FOLDER: usize = 4;
-const MOST_FOLDERS: usize = 1000;
-const LARGEST_COPY: u64 = 16 << 20;
-/// Names that do not say which problem a source is for.
-const PLAIN_STEMS: [&str; 4] = ["main", "solution", "sol", "code"];
+use crate::{files, model::words::natural};
+use person::{Person, is_called, plain_stem};
 
 #[derive(Debug)]
 pub struct Submission {
-    /// The name of the person's folder. None for a source that lies in the folder itself.
+    /// None for a source that lies in the folder itself.
     pub person: Option<String>,
-    /// The error says why there is not exactly one source.
-    pub source: Result<PathBuf, String>,
+    /// The folders and files that are that person's alone.
+    pub belongings: Vec<PathBuf>,
+    pub source: Result<PathBuf, Absence>,
 }
 
-/// The folder's own sources, then its people, each in natural order.
-pub fn submissions(
-    folder: &Path,
-    problem_id: &str,
-    is_source: IsSource<'_>,
-) -> Result<Vec<Submission>> {
-    Class::read(folder, is_source)?.submissions(Some(problem_id))
-}
-
-/// The same for a problem that has no id, but only cases. Its name is the first guess for which
-/// somebody has a source. If there is none, a person's source may have any name.
-pub fn submissions_by_guess(
-    folder: &Path,
-    guesses: &[&str],
-    is_source: IsSource<'_>,
-) -> Result<Vec<Submission>> {
-    let class = Class::read(folder, is_source)?;
-    let problem = guesses.iter().copied().find(|guess| class.has_source_for(guess));
-    class.submissions(problem)
-}
-
-struct Class<'a> {
+pub struct Class<'a> {
     folder: &'a Path,
     sources: Vec<Entry>,
-    people: Vec<Person>,
+    /// Each is read as a person's, though it may turn out to be a problem's or a library's.
+    folders: Vec<Person>,
 }
 
 impl<'a> Class<'a> {
-    fn read(folder: &'a Path, is_source: IsSource<'_>) -> Result<Self> {
+    pub fn read(folder: &'a Path, is_source: IsSource<'_>) -> Result<Self> {
         let is_source = |file: &Entry| {
             let lowered = file.name.to_lowercase();
             is_source(&file.path)
@@ -70,168 +44,102 @@ impl<'a> Class<'a> {
         for entries in [&mut sources, &mut folders] {
             entries.sort_by(|first, second| natural(&first.name, &second.name));
         }
-        let people = folders.into_iter().map(|folder| Person::read(folder, &is_source));
-        let people =
-            people.filter(|person| !(person.sources.is_empty() && is_case_folder(&person.name)));
-        Ok(Self { folder, sources, people: people.collect() })
+        let folders = folders.into_iter().map(|folder| Person::read(folder, &is_source));
+        let folders =
+            folders.filter(|folder| !(folder.sources.is_empty() && is_case_folder(&folder.name)));
+        Ok(Self { folder, sources, folders: folders.collect() })
     }
 
-    fn has_source_for(&self, problem: &str) -> bool {
-        self.people
-            .iter()
-            .any(|person| is_called(problem, &person.name) || person.has_named_source(problem))
-    }
-
-    fn submissions(self, problem: Option<&str>) -> Result<Vec<Submission>> {
-        let own = |file: &Entry| Submission { person: None, source: Ok(file.path.clone()) };
-        let mut found: Vec<Submission> = self.sources.iter().map(own).collect();
-        let has_people = match problem {
-            // Beside sources, folders may be only libraries.
-            _ if found.is_empty() => self.people.iter().any(|person| !person.sources.is_empty()),
-            Some(problem) => self.has_source_for(problem),
-            None => false,
+    /// The name of a problem that has no id: the first of `names`, or else of the names in its
+    /// cases, for which somebody has a source.
+    pub fn problem_among<'n>(
+        &self,
+        names: &[&'n str],
+        in_cases: &[&'n str],
+    ) -> Result<Option<&'n str>> {
+        let is_handed_in = |problem: &&str| {
+            let has_it = |folder: &Person| {
+                is_called(problem, &folder.name) || folder.has_named_source(problem)
+            };
+            self.folders.iter().any(has_it)
         };
-        let by_problem = problem.and_then(|problem| {
-            let folder = self.people.iter().find(|folder| is_called(problem, &folder.name))?;
-            let is_alone = !self
-                .people
-                .iter()
-                .any(|other| other.name != folder.name && other.has_named_source(problem));
-            is_alone.then_some(folder)
-        });
-        if let Some(folder) = by_problem {
-            // A folder for each problem, with a source for each person: `sum/alice.cpp`.
-            let person =
-                |file: &Entry| stem_of(file.name.split('/').next().unwrap_or_default()).to_owned();
-            found.extend(
-                folder
-                    .sources
-                    .iter()
-                    .map(|file| Submission { person: Some(person(file)), ..own(file) }),
+        let of_cases = Vec::from_iter(in_cases.iter().copied().filter(is_handed_in));
+        if of_cases.len() > 1 {
+            bail!(
+                "the cases are those of several problems: {}. Put each problem's in a folder of \
+                 its own, and judge or import one at a time",
+                some_names(of_cases)
             );
-        } else if has_people {
-            found.extend(self.people.iter().map(|person| Submission {
-                person: Some(person.name.clone()),
-                source: person.source_for(problem),
-            }));
         }
+        Ok(names.iter().copied().find(is_handed_in).or(of_cases.first().copied()))
+    }
+
+    /// The folder's own sources, then its people, each in natural order. With no problem named,
+    /// a person's source may have any name. `is_problem` knows the workspace's other problems.
+    pub fn submissions(
+        self,
+        problem: Option<&str>,
+        is_problem: &dyn Fn(&str) -> bool,
+    ) -> Result<Vec<Submission>> {
+        let own = |file: &Entry| Submission {
+            person: None,
+            belongings: Vec::new(),
+            source: Ok(file.path.clone()),
+        };
+        let mut found: Vec<Submission> = self.sources.iter().map(own).collect();
+        let people = match problem.and_then(|problem| self.people_by_problem(problem, is_problem)) {
+            Some(people) => people,
+            None if self.has_people(problem) => self.folders,
+            None => Vec::new(),
+        };
+        found.extend(people.into_iter().map(|person| Submission {
+            source: person.source_for(problem),
+            person: Some(person.name),
+            belongings: person.belongings,
+        }));
         if found.is_empty() {
             bail!("{} holds no source in a known language", files::shown(self.folder));
         }
         Ok(found)
     }
-}
 
-/// In any capitals. `P1379` will do for `luogu-p1379`.
-fn is_called(problem: &str, name: &str) -> bool {
-    let (problem, name) = (problem.to_lowercase(), name.trim().to_lowercase());
-    let is_number = |rest: &str| rest.len() > 3 && rest == name;
-    problem == name || problem.split_once('-').is_some_and(|(_, rest)| is_number(rest))
-}
+    /// A few folders beside sources may be only libraries.
+    fn has_people(&self, problem: Option<&str>) -> bool {
+        let filled = self.folders.iter().filter(|folder| !folder.sources.is_empty());
+        filled.count() > self.sources.len()
+            || self.folders.iter().any(|folder| folder.has_submission(problem))
+    }
 
-/// How a source's path says that it is for a problem, the clearest way first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fit {
-    /// `sum.cpp` or `sum/sum.cpp`.
-    Named,
-    /// `sum/main.cpp`.
-    MainInFolder,
-    /// `day1/sum.cpp`.
-    NamedElsewhere,
-    /// `sum/a.cpp`.
-    InFolder,
-    /// `main.cpp`, or the person's own name.
-    Unnamed,
-}
-
-struct Person {
-    name: String,
-    /// Named by their paths from the person's folder.
-    sources: Vec<Entry>,
-    /// Why a part of the folder was not read. It must not stop the rest of the class.
-    failure: Option<String>,
-}
-
-impl Person {
-    fn read(folder: Entry, is_source: &dyn Fn(&Entry) -> bool) -> Self {
-        let mut person = Self { name: folder.name, sources: Vec::new(), failure: None };
-        let mut pending = VecDeque::from([(String::new(), folder.path)]);
-        for _ in 0..MOST_FOLDERS {
-            let Some((start, path)) = pending.pop_front() else { break };
-            let (files, folders) = files_and_folders(&path).unwrap_or_else(|error| {
-                person.failure = Some(format!("{error:#}"));
-                Default::default()
-            });
-            let named = |file: Entry| Entry { name: format!("{start}{}", file.name), ..file };
-            person.sources.extend(files.into_iter().filter(is_source).map(named));
-            if start.matches('/').count() < DEEPEST_FOLDER {
-                pending.extend(
-                    folders
-                        .into_iter()
-                        .map(|inner| (format!("{start}{}/", inner.name), inner.path)),
-                );
+    /// Where there is a folder for each problem, with `sum/ann.cpp` or `sum/ann/main.cpp`.
+    fn people_by_problem(
+        &self,
+        problem: &str,
+        is_problem: &dyn Fn(&str) -> bool,
+    ) -> Option<Vec<Person>> {
+        let is_this = |folder: &Person| is_called(problem, &folder.name);
+        let (problems, others): (Vec<_>, Vec<_>) =
+            self.folders.iter().partition(|folder| is_this(folder) || is_problem(&folder.name));
+        if problems.is_empty() || others.iter().any(|other| other.has_named_source(problem)) {
+            return None;
+        }
+        let mut people: IndexMap<&str, Person> = IndexMap::new();
+        for folder in problems {
+            for source in &folder.sources {
+                let (top, inner) = match source.name.split_once('/') {
+                    Some((name, inner)) => (name, inner),
+                    None => (plain_stem(&source.name), &*source.name),
+                };
+                let new = || Person { name: top.to_owned(), ..Person::default() };
+                let person = people.entry(top).or_insert_with(new);
+                let depth = source.name.matches('/').count();
+                person.belongings.extend(source.path.ancestors().nth(depth).map(Path::to_owned));
+                if is_this(folder) {
+                    let name = format!("{}/{inner}", folder.name);
+                    person.sources.push(Entry { name, path: source.path.clone() });
+                }
             }
         }
-        person.sources.sort_by(|first, second| natural(&first.name, &second.name));
-        person
+        people.sort_by(|first, _, second, _| natural(first, second));
+        Some(people.into_values().collect())
     }
-
-    fn has_named_source(&self, problem: &str) -> bool {
-        self.sources
-            .iter()
-            .any(|source| self.fit(source, problem).is_some_and(|fit| fit < Fit::Unnamed))
-    }
-
-    /// With no problem named, any source fits.
-    fn source_for(&self, problem: Option<&str>) -> Result<PathBuf, String> {
-        let fit = |source| problem.map_or(Some(Fit::Unnamed), |problem| self.fit(source, problem));
-        let best = self.sources.iter().filter_map(fit).min();
-        let fitting: Vec<&Entry> =
-            self.sources.iter().filter(|source| fit(source) == best).collect();
-        let names = || some_names(fitting.iter().map(|source| &source.name));
-        let problem = problem.unwrap_or("this problem");
-        match (best, &fitting[..], &self.failure) {
-            (Some(_), [first, rest @ ..], _) if rest.iter().all(|other| is_copy(first, other)) => {
-                Ok(first.path.clone())
-            }
-            (Some(_), ..) => Err(format!("several sources for {problem}: {}", names())),
-            (None, _, Some(failure)) => Err(failure.clone()),
-            (None, [], _) => Err(format!("no source for {problem}")),
-            (None, ..) => Err(format!("no source for {problem}, only {}", names())),
-        }
-    }
-
-    fn fit(&self, source: &Entry, problem: &str) -> Option<Fit> {
-        let path = source.name.to_lowercase();
-        let is_problem = |name: &str| is_called(problem, name);
-        let (folders, file) = path.rsplit_once('/').unwrap_or(("", &path));
-        // Windows hides endings, so people type `sum.cpp` and get `sum.cpp.cpp`.
-        let stem = stem_of(file);
-        let is_named = is_problem(stem)
-            || is_problem(stem_of(stem)) && file.ends_with(&stem[stem_of(stem).len()..]);
-        let is_plain = PLAIN_STEMS.contains(&stem);
-        let is_in_folder = folders.split('/').any(is_problem);
-        if is_named {
-            Some(if folders.is_empty() || is_problem(folders) {
-                Fit::Named
-            } else {
-                Fit::NamedElsewhere
-            })
-        } else if is_in_folder {
-            Some(if is_plain { Fit::MainInFolder } else { Fit::InFolder })
-        } else {
-            let is_unnamed = is_plain || stem == self.name.to_lowercase();
-            (is_unnamed && folders.is_empty() && self.sources.len() == 1).then_some(Fit::Unnamed)
-        }
-    }
-}
-
-/// People are often told to hand in both `sum.cpp` and `sum/sum.cpp`.
-fn is_copy(first: &Entry, second: &Entry) -> bool {
-    let text = |file: &Entry| {
-        files::require_file(&file.path, LARGEST_COPY)
-            .and_then(|()| Content::File(file.path.clone()).read())
-            .ok()
-    };
-    text(first).is_some_and(|first| Some(first) == text(second))
 }

@@ -25,6 +25,7 @@ const COMMON_WORDS: [&str; 18] = [
     "added",
     "counterexample",
 ];
+const SAVED_NAMES: [&str; 3] = ["stress-", "verify-", "added"];
 /// A contest's problems go by these letters.
 const PROBLEM_LETTERS: std::ops::RangeInclusive<char> = 'a'..='m';
 
@@ -53,10 +54,21 @@ impl Owners {
     pub fn of(&self, case: &str) -> Owner {
         let lowered = case.to_lowercase();
         let Some((part, longest)) = self.named_part(&lowered) else { return Owner::Nobody };
-        // `a2.in` is also the second case of `a.cpp`, although there is an `a2.cpp`.
-        let is_numbered =
-            word_ends(part).any(|end| part[..end] == self.this && is_number(&part[end..]));
-        if longest == self.this || is_numbered { Owner::This } else { Owner::Other }
+        // `a2.cpp` beside `a.cpp` is a second try, so both have `a1.in` and `a2.in`.
+        let is_in_series = word_ends(part).any(|end| {
+            let start = &part[..end];
+            let is_first_try = self.all.contains(start) && is_numbered(&self.this, start);
+            (start == self.this || is_first_try) && is_number(&part[end..])
+        });
+        // What was saved for `a.cpp` is its own, although there is an `a_stress.py`.
+        let saved = part.strip_prefix(&self.this).and_then(|rest| rest.strip_prefix('_'));
+        let is_saved = saved.is_some_and(|name| SAVED_NAMES.iter().any(|it| name.starts_with(it)));
+        if longest == self.this || is_in_series || is_saved { Owner::This } else { Owner::Other }
+    }
+
+    /// Whether a case has just a source's name, as `big.in` has when `big.py` made it.
+    pub fn is_namesake(&self, case: &str) -> bool {
+        self.all.contains(&last_part(case).to_lowercase())
     }
 
     pub fn stem_of_owner(&self, case: &str) -> Option<String> {
@@ -94,6 +106,10 @@ impl Owners {
         };
         self.this.len() == 1 && is_lettered(own_case) && is_lettered(case)
     }
+}
+
+fn is_numbered(name: &str, start: &str) -> bool {
+    word_ends(name).any(|end| name[..end] == *start && is_number(&name[end..]))
 }
 
 fn is_number(text: &str) -> bool {
