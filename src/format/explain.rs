@@ -14,7 +14,7 @@ impl<'a> Walk<'a, Reader<'a>> {
     pub fn explain(&self, stop: Stop) -> Invalid {
         let Reader { text, item, .. } = self.source;
         let line = memchr::memchr_iter(b'\n', &text[..item]).count() + 1;
-        let word = excerpt(self.source.word_at(item));
+        let word = shortened(self.source.word_at(item));
         let cause = match stop {
             Stop::Outside(id) => self.outside(id, &word),
             Stop::Repeated(id) if matches!(self.state.syntax.nodes[id].kind, Kind::Line(_)) => {
@@ -134,7 +134,7 @@ impl<'a> Walk<'a, Reader<'a>> {
     }
 }
 
-fn excerpt(word: &[u8]) -> String {
+fn shortened(word: &[u8]) -> String {
     const MOST: usize = 40;
     let shown = String::from_utf8_lossy(&word[..word.len().min(MOST)]);
     let more = if word.len() > MOST { "..." } else { "" };

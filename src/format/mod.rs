@@ -95,7 +95,7 @@ impl Format {
                          conditions as bounds, as in `b=a..9`";
             return mistake(offset.map_or(0, |rule| rule.offset), cause);
         };
-        Ok(Self { text: parse::one_line(text), syntax: Arc::new(syntax), example })
+        Ok(Self { text: parse::with_semicolons(text), syntax: Arc::new(syntax), example })
     }
 
     /// On one line, as `--input` takes it.

@@ -136,6 +136,9 @@ pub fn uneven_rows<'a>(from: &Reading<'a>, rows: Vec<&'a Line<'a>>) -> Vec<Move<
     let rows: Vec<&[Token]> = rows.iter().map(|line| &line.tokens[..]).collect();
     let mut moves: Vec<_> = tagged(from, &rows).into_iter().collect();
     if rows.iter().any(|row| row.len() != rows[0].len()) {
+        let slot = from.next_slot;
+        let triangle = Part::Line(vec![vec![Item::Array(slot, Count::Row)]]);
+        moves.push(Move { part: triangle, cost: LINE + ARRAY + 20, next_slot: slot + 1 });
         moves.extend(unmeasured(from, &rows));
     }
     moves

@@ -21,6 +21,8 @@ pub enum Count {
         slot: Slot,
         plus: i64,
     },
+    /// The number of the row, as in a triangle.
+    Row,
     /// The input does not give it.
     Open,
 }
@@ -32,7 +34,7 @@ impl Count {
 
     pub fn slots(self) -> Vec<Slot> {
         match self {
-            Self::Fixed(_) | Self::Open => vec![],
+            Self::Fixed(_) | Self::Row | Self::Open => vec![],
             Self::Scaled { slot, .. } | Self::Power { slot, .. } => vec![slot],
             Self::Sum(a, b) | Self::Product(a, b) => vec![a, b],
         }
@@ -48,7 +50,7 @@ impl Count {
             Self::Power { slot, plus } => {
                 2_i64.checked_pow(size(slot)?.try_into().ok()?)?.checked_add(plus)
             }
-            Self::Open => None,
+            Self::Row | Self::Open => None,
         };
         value?.try_into().ok()
     }
@@ -117,15 +119,21 @@ pub trait Observer<'a> {
 pub struct Cursor<'a> {
     pub rest: &'a [Line<'a>],
     numbers: Vec<Option<i64>>,
+    /// In the latest repetition, from 1.
+    row: usize,
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(lines: &'a [Line<'a>]) -> Self {
-        Self { rest: lines, numbers: vec![] }
+        Self { rest: lines, numbers: vec![], row: 0 }
     }
 
     pub fn count(&self, count: Count) -> Option<usize> {
-        count.value(|slot| *self.numbers.get(slot)?)
+        if count == Count::Row {
+            Some(self.row)
+        } else {
+            count.value(|slot| *self.numbers.get(slot)?)
+        }
     }
 
     /// Moves past a part, or gives `None` if the text does not have its shape.
@@ -186,6 +194,7 @@ impl<'a> Cursor<'a> {
             None => self.rest.first().map(|line| line.whole.text) != repeat.terminator,
         } {
             let before = self.rest.len();
+            self.row = rounds + 1;
             repeat.body.iter().try_for_each(|part| self.read(part, observer))?;
             if self.rest.len() == before {
                 return None;

@@ -153,6 +153,7 @@ impl<'a> Writer<'a> {
             Count::Power { slot, plus: offset } => plus(&format!("2^{}", name(slot)), offset),
             Count::Sum(a, b) => format!("{}+{}", name(a), name(b)),
             Count::Product(a, b) => format!("{}*{}", name(a), name(b)),
+            Count::Row => "i".to_owned(),
             Count::Open => {
                 let (least, most) = seen.fold((1, 1), |(a, b), seen| (seen.min(a), seen.max(b)));
                 format!("{least}..{}", short(ceiling(most as i64)))

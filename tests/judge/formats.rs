@@ -52,6 +52,9 @@ fn gen_makes_a_size_and_a_mistake_gets_a_caret() {
     let made = folder.judge(&format!("gen --input {ARRAYS} --size max")).exits(0);
     assert!(made.stdout.starts_with("1\n5000\n"));
     assert_eq!(made.stdout.split_whitespace().count(), 5002);
+    let queries = "gen --input 'n=1..100 q=1..10000; a[n]=1..9; q*(x=1..n)' --size";
+    assert!(folder.judge(&format!("{queries} max")).stdout.starts_with("100 10000\n"));
+    assert!(folder.judge(&format!("{queries} 5")).stdout.starts_with("5 500\n"));
     folder.judge(&format!("gen --input {ARRAYS} --size 5001")).exits(2).says("from 1 to 5000");
     folder.judge("gen --input 'n=1..9; a[m]=1..9'").exits(2).says("a[m]=1..9\n            ^");
 }

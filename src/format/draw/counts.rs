@@ -63,7 +63,10 @@ impl Draw<'_> {
                 }
             }
             Counts::Sized(size) if is_size || self.syntax.is_in_no_repeat_but_tests(id) => {
-                share(room, size, Rivals::Least)
+                // A count with a higher limit keeps its proportion, and so reaches that limit.
+                let most = |id: Id| self.syntax.nodes[id].span.high.max(1);
+                let most_size = self.syntax.size.map_or(most(id), most);
+                share(room, size.max(size.saturating_mul(most(id)) / most_size), Rivals::Least)
             }
             Counts::Sized(_) => {
                 let most = share(room, room.low + 20, Rivals::Least);

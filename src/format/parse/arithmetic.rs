@@ -128,8 +128,16 @@ impl Parser<'_> {
             }
             Op::Mul if left.places + right.places > MOST_PLACES => fail("this has too many places"),
             Op::Mul => {
-                let places = left.places + right.places;
-                Ok(Scaled { expr: left.expr.with(op, right.expr), places })
+                let (mut places, mut factor) = (left.places + right.places, right.expr);
+                // `2.5*10^5` is whole, as `2.5e5` is.
+                while let (1.., 0, Some(_), Some(tens)) =
+                    (places, right.places, left.expr.constant(), factor.constant())
+                    && tens != 0
+                    && tens % 10 == 0
+                {
+                    (places, factor) = (places - 1, Expr::Number(tens / 10));
+                }
+                Ok(Scaled { expr: left.expr.with(op, factor), places })
             }
             _ => Ok(Scaled { expr: left.at(places).with(op, right.at(places)), places }),
         }
@@ -254,6 +262,12 @@ impl Parser<'_> {
         let start = self.cursor.offset;
         let mut digits =
             self.cursor.take_while(|c| c.is_ascii_digit() || c == '_').replace('_', "");
+        // `100 000` is one number, since no fixed number starts with a zero.
+        let groups = self.spaced_groups();
+        if groups.contains(" 0") {
+            digits += &groups.replace(' ', "");
+            self.cursor.offset += groups.len();
+        }
         let fraction = self.digits_after(&["."]);
         digits += fraction;
         let mut places = fraction.len() as u32;
@@ -282,6 +296,19 @@ impl Parser<'_> {
 }
 
 impl<'a> Parser<'a> {
+    /// The groups of three digits that come next, each after a space.
+    pub(super) fn spaced_groups(&self) -> &'a str {
+        let rest = self.cursor.rest();
+        let is_group = |&count: &usize| match rest.as_bytes().get(4 * count..) {
+            Some([b' ', after @ ..]) => {
+                after.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count() == 3
+                    && after[..3].iter().all(u8::is_ascii_digit)
+            }
+            _ => false,
+        };
+        &rest[..4 * (0..).take_while(is_group).count()]
+    }
+
     /// The digits after one of these signs, or nothing.
     fn digits_after(&mut self, signs: &[&str]) -> &'a str {
         let is_digit = |c: char| c.is_ascii_digit();

@@ -63,7 +63,7 @@ pub fn plain(text: &str) -> String {
 }
 
 /// The same format with `;` in place of its line ends.
-pub fn one_line(text: &str) -> String {
+pub fn with_semicolons(text: &str) -> String {
     let mut joined = String::new();
     for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
         if joined.ends_with(';') {

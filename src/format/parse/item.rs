@@ -98,6 +98,10 @@ impl<'a> Parser<'a> {
         if ahead.eat(",") && ahead.rest().starts_with(|c: char| c.is_ascii_digit()) {
             return self.cursor.fail("write a number without commas, and a list as `1|2|3`");
         }
+        let last_digits = written.bytes().rev().take_while(u8::is_ascii_digit).count();
+        if is_range && (1..=3).contains(&last_digits) && !self.spaced_groups().is_empty() {
+            return self.cursor.fail("write a number without spaces, and a fixed one in quotes");
+        }
         if self.cursor.sees("|") {
             return self.cursor.fail(RANGE_IN_LIST);
         }

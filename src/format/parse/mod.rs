@@ -7,7 +7,7 @@ mod item;
 
 use arithmetic::{Mention, Scaled};
 use cursor::Cursor;
-pub use cursor::{Parsed, mistake, one_line, plain};
+pub use cursor::{Parsed, mistake, plain, with_semicolons};
 
 use super::{
     expr::{Expr, Id},

@@ -67,7 +67,13 @@ impl Shrinker<'_, '_> {
     fn run(&mut self) -> Pass {
         let stages: [Stage<Self>; 6] = [
             &[Self::drop_turns, Self::zero_values, Self::rank_values],
-            &[Self::drop_and_raise, Self::merge_turns, Self::tidy_graphs, Self::lower_each],
+            &[
+                Self::drop_and_raise,
+                Self::merge_turns,
+                Self::tidy_graphs,
+                Self::sort_turns,
+                Self::lower_each,
+            ],
             &[Self::lower_together, Self::swap_values, Self::trade_values, Self::relabel],
             &[Self::drop_two_turns, Self::swap_turns, Self::rewire, Self::lower_and_raise],
             &[Self::lower_unevenly, Self::drop_and_lower],

@@ -1,7 +1,7 @@
 //! The passes that put an input in its simplest order, so that every start ends the same way.
 
 use super::{
-    Pass, Shrinker, rank,
+    Pass, Shrinker, rank, ranks,
     tape::{Run, sort_edges},
     values::FEW,
 };
@@ -22,6 +22,19 @@ impl Shrinker<'_, '_> {
             let swapped = places.filter(|&(_, v)| v == x || v == y).map(|(at, v)| (at, x + y - v));
             if !self.offer_values(swapped.collect::<Vec<_>>())? {
                 self.offer_values([(a, y), (b, x)])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Sorts the rows that are too long for `swap_turns`.
+    pub(super) fn sort_turns(&mut self) -> Pass {
+        for run in self.runs_where(|_| true).into_iter().filter(|run| run.len() > FEW).take(FEW) {
+            let (mut tape, mut order) = (self.tape.clone(), Vec::from_iter(0..run.len()));
+            order.sort_by(|&a, &b| ranks(&tape[run.turn(a)]).cmp(ranks(&tape[run.turn(b)])));
+            run.reorder(&mut tape, order.into_iter());
+            if self.offer(&tape)? {
+                break;
             }
         }
         Ok(())
@@ -77,7 +90,7 @@ impl Shrinker<'_, '_> {
                 roots.map(|root| outwards(&neighbours, root)).chain([(0..counted.len).collect()]);
             let mut tapes: Vec<Vec<Choice>> =
                 orders.map(|order| counted.renumbered(&order, true)).collect();
-            tapes.sort_by(|a, b| super::ranks(a).cmp(super::ranks(b)));
+            tapes.sort_by(|a, b| ranks(a).cmp(ranks(b)));
             this.offer_any(tapes)
         })
     }
@@ -101,7 +114,7 @@ impl Shrinker<'_, '_> {
             let mut tapes: Vec<Vec<Choice>> = swaps(counted.len)
                 .flat_map(|order| [true, false].map(|tidy| counted.renumbered(&order, tidy)))
                 .collect();
-            tapes.sort_by(|a, b| super::ranks(a).cmp(super::ranks(b)));
+            tapes.sort_by(|a, b| ranks(a).cmp(ranks(b)));
             this.offer_any(tapes)
         })
     }

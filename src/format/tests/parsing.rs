@@ -11,6 +11,8 @@ fn pasted_spellings_mean_the_same() {
     for pasted in [
         "n=1..2*10^5 m=0..1e9+7\nn*(\n  a[2]=-5..5\n)\nn<=m\n",
         "\u{feff}ｎ＝１..２×10⁵，m=0。。10^{9}+7；\r\nn*（a【2】=−5…5）；n≤m",
+        "n=1..200 000 m=0..1\u{2009}000\u{2009}000\u{2009}007; n*(a[2]=-5..5); n<=m",
+        "n=1..0.2*10^6 m=0..1e9+7; n*(a[2]=-5..5); n<=m",
         "n = 1 .. 2e5, m = 0 .. 1_000_000_007; n * ( a[2] = -5 .. 5 ); m >= n;",
     ] {
         let format = format(pasted);
@@ -34,6 +36,7 @@ fn a_mistake_is_named_and_pointed_at() {
         ("n=1..9; a[@i]=1..9", "as in `a[n]`"),
         ("n=@1-100", "two dots"),
         ("n=1..100@,000", "without commas"),
+        ("n=1..262 @144", "without spaces"),
         ("n=@[1,100]", "without brackets"),
         ("n=@[1..100]", "without brackets"),
         ("n=@1..1e20", "64 bits"),

@@ -65,6 +65,9 @@ const GRAPH: &str = "n=1..1e5 m=0..1e5; graph(n,m) simple";
 /// The passes were chosen and tuned with these.
 const TUNED: &[Bug] = &[
     ("array: all negative", ARRAY, "1/-1", |i| i.rows[1].iter().all(|&a| a < 0)),
+    ("word: twenty letters", WORD, "abcdefghijklmnopqrst", |i| {
+        i.lines[0].bytes().collect::<HashSet<_>>().len() >= 20
+    }),
     ("array: not sorted", ARRAY, "2/0 -1", |i| !i.rows[1].is_sorted()),
     ("array: three distinct", ARRAY, "3/0 1 -1", |i| {
         i.rows[1].iter().collect::<HashSet<_>>().len() > 2
