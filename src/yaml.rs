@@ -15,6 +15,18 @@ pub const LARGEST_FILE: u64 = 256 << 10;
 const DEEPEST_NESTING: usize = 64;
 /// Each alias can repeat a whole file's worth of values.
 const MOST_ALIASES: usize = 32;
+/// serde names the types of Rust.
+const PLAIN_NAMES: [(&str, &str); 9] = [
+    ("newtype variant", "a name with its value, such as {float: 1e-6} or {testlib: check.cpp}"),
+    ("f64", "a number"),
+    ("u64", "a whole number"),
+    ("u32", "a whole number"),
+    ("usize", "a whole number"),
+    ("a boolean", "true or false"),
+    ("enum Scoring", "min, sum or max"),
+    ("enum Verdict", "a verdict, such as WA"),
+    ("struct GroupConfig", "a group, such as {cases: \"small/*\", points: 30}"),
+];
 
 /// Reads a document; an empty one gives the default. Errors name the file and the line.
 pub fn read<T: DeserializeOwned + Default>(content: &Content, name: &str) -> Result<T> {
@@ -30,6 +42,10 @@ pub fn read<T: DeserializeOwned + Default>(content: &Content, name: &str) -> Res
         let (line, column) =
             error.location().map_or((1, 1), |place| (place.line(), place.column()));
         let message = message.replace(&format!(" at line {line} column {column}"), "");
+        let message = message.replace("invalid type: unit variant, ", "");
+        let message = PLAIN_NAMES.iter().fold(message, |text, (name, plain)| {
+            text.replace(&format!("expected {name}"), &format!("expected {plain}"))
+        });
         let message = model::words::head(message.as_bytes(), 600);
         // The parser often notices a slip only on the line after it.
         let slip_on =
@@ -131,10 +147,19 @@ fn slip(line: &str) -> Option<&'static str> {
         {
             Some("use ASCII punctuation and digits, not full-width ones")
         }
+        [b':', ..] if rest.split_once('{').is_some_and(|(_, map)| lacks_space(map)) => {
+            Some("put a space after the colon")
+        }
         [] | [b':'] | [b':', b' ' | b'\t', ..] => None,
         [b':', ..] => Some("put a space after the colon"),
         _ => Some("use `: `, not a full-width colon"),
     }
+}
+
+fn lacks_space(map: &str) -> bool {
+    map.split_once(':').is_some_and(|(key, value)| {
+        key.trim().chars().all(|letter| letter.is_ascii_lowercase()) && !value.starts_with(' ')
+    })
 }
 
 pub fn is_full_width(letter: char) -> bool {

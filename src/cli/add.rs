@@ -78,7 +78,12 @@ impl Arguments {
             }
             Ok((problem, input))
         })?;
-        let (is_puzzle, has_answer) = (problem.info.puzzle.is_some(), input.answer.is_some());
+        let is_puzzle = problem.info.puzzle.is_some();
+        let answer = match input.answer.as_ref().map(Content::size) {
+            None => "",
+            Some(0) => " and its answer, which is empty",
+            Some(_) => " and its answer",
+        };
         let case = Case {
             name: chosen.or(stem).unwrap_or("added").to_owned(),
             input: input.text,
@@ -92,9 +97,7 @@ impl Arguments {
                 "Added {place} ({}; the moves are replayed, so no answer is stored).",
                 counted(input.weight, "query")
             ),
-            (true, _) => {
-                format!("Added {place}{}.", if has_answer { " and its answer" } else { "" })
-            }
+            (true, _) => format!("Added {place}{answer}."),
             (false, true) => {
                 format!("The same case is already there as {place}; added its answer.")
             }

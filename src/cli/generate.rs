@@ -25,7 +25,7 @@ pub struct Arguments {
     #[arg(value_name = "PROBLEM|FILE", required_unless_present_any = ["format", "generator"])]
     problem: Option<PathBuf>,
     /// The size of the input, or `max`. A puzzle's size is its number of queries
-    #[arg(long, visible_alias = "queries", value_name = "N", value_parser = parse_size)]
+    #[arg(long, visible_alias = "queries", value_name = "N", value_parser = parse_input_size)]
     size: Option<Size>,
     /// Make every solvable query of a puzzle exactly this many moves deep [default: uniform]
     #[arg(long, value_name = "D")]
@@ -40,7 +40,7 @@ pub struct Arguments {
     inputs: Inputs,
 }
 
-fn parse_size(text: &str) -> Result<Size, &'static str> {
+fn parse_input_size(text: &str) -> Result<Size, &'static str> {
     let written_short = || {
         text.parse::<f64>().ok().filter(|size| size.fract() == 0.0 && (0.0..=1e18).contains(size))
     };

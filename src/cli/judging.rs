@@ -159,12 +159,13 @@ impl Judging {
     fn as_arguments(&self) -> String {
         let Overrides { site, files, checker, cases_path } = &self.overrides;
         let time = |time| humantime::format_duration(time).to_string().replace(' ', "");
+        let size = |kib: u64| match kib % 1024 {
+            0 => format!("{}MiB", kib / 1024),
+            _ => format!("{kib}KiB"),
+        };
         let valued = [
             ("--time-limit", self.time_limit.map(time)),
-            (
-                "--memory-limit",
-                self.memory_limit.map(|bytes| format!("{}KiB", bytes.div_ceil(1024))),
-            ),
+            ("--memory-limit", self.memory_limit.map(|bytes| size(bytes.div_ceil(1024)))),
             ("--time-scale", self.time_scale.map(|scale| scale.to_string())),
             ("--language", self.language.clone()),
             ("--site", site.clone()),

@@ -218,6 +218,7 @@ impl Monitor {
                 || name.contains(|c: char| c.is_ascii_digit()));
         self.watched.files.contains(path)
             || ends_in(&["prob"])
+            || (is_beside && holds_cases(path))
             || (!is_litter && (in_tree || is_loose_case || ends_in(&INCLUDED_ENDINGS)))
     }
 }

@@ -1,7 +1,10 @@
 //! Makes a new input ready to be judged: sifted by the validator, and answered by the reference
 //! where that can be done in time.
 
-use std::{sync::Mutex, time::Instant};
+use std::{
+    sync::Mutex,
+    time::{Duration, Instant},
+};
 
 use anyhow::{Result, bail};
 
@@ -11,10 +14,14 @@ use crate::{
     model::{milliseconds, words},
     pool::Worker,
     problem::{Problem, Reference},
+    space::Space,
 };
 
 /// A reference that crashes on more than this is taken to be made for small inputs only.
 const SMALL_INPUT_BYTES: u64 = 1024;
+const LARGE_NUMBER_DIGITS: usize = 3;
+const SILENT_TRIES: u64 = 500;
+const SILENT_TIME: Duration = Duration::from_secs(1);
 /// Once it has been too slow for an input, longer ones get no more than this share of the time.
 const WASTED_SHARE: f64 = 0.15;
 /// It may always take this many times as long as it did on its first input.
@@ -114,7 +121,7 @@ impl<'a> Answers<'a> {
             }
             (Err(_), Blame::Nobody) => return Ok(None),
             (Err(why), Blame::Format)
-                if (why.was_stopped && time_ms.is_finite()) || length > SMALL_INPUT_BYTES =>
+                if time_ms.is_finite() && (why.was_stopped || is_large(&input)?) =>
             {
                 state.shortest_unanswered =
                     Some(state.shortest_unanswered.unwrap_or(length).min(length));
@@ -132,17 +139,30 @@ impl<'a> Answers<'a> {
         Ok(Some(input))
     }
 
-    /// A solution that prints nothing must not pass because the reference does the same.
-    pub fn require_output(&self) -> Result<()> {
-        let state = locked(&self.state);
-        match &self.reference {
-            Some(reference) if state.first_ms.is_some() && !state.has_printed => {
-                bail!(
-                    "{} printed nothing on any input, so no answer was compared",
-                    reference.helper.name
-                )
-            }
-            _ => Ok(()),
+    /// No verdict may rest on a reference that never prints. As an empty answer can be right, one
+    /// that has printed nothing so far is tried on other inputs of the space.
+    pub fn require_output(&self, space: &dyn Space, worker: &mut Worker) -> Result<()> {
+        let Some(reference) = &self.reference else { return Ok(()) };
+        let (begun, has_printed) = (Instant::now(), || locked(&self.state).has_printed);
+        worker.set_parking(true);
+        for index in
+            (0..SILENT_TRIES).take_while(|_| !has_printed() && begun.elapsed() < SILENT_TIME)
+        {
+            self.prepare(space.sample(0, index, worker)?, Blame::Nobody, worker)?;
         }
+        if !has_printed() && locked(&self.state).first_ms.is_some() {
+            bail!(
+                "{} printed nothing on any input, so no answer was compared",
+                reference.helper.name
+            )
+        }
+        Ok(())
     }
+}
+
+/// A brute force may run out of memory or of stack on a long input, or on a large number.
+fn is_large(input: &Input) -> Result<bool> {
+    let is_large_number = |digits: &[u8]| digits.iter().all(u8::is_ascii_digit);
+    Ok(input.text.size() > SMALL_INPUT_BYTES
+        || input.text.read()?.windows(LARGE_NUMBER_DIGITS).any(is_large_number))
 }

@@ -38,7 +38,7 @@ pub struct Hunter<'a> {
     pub progress: Mutex<Progress>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Progress {
     pub checked: u64,
     pub slowest_ms: Option<f64>,
@@ -102,21 +102,32 @@ impl<'a> Hunter<'a> {
     }
 
     /// Writes the count into the record, with a row if nothing failed. Gives the failure.
-    pub fn conclude(&self, record: &mut Record) -> Option<Failure> {
-        let mut progress = locked(&self.progress);
-        let failure = progress.failure.take().map(|(_, failure)| failure);
+    /// `has_ended` says that the search was not cut short.
+    pub fn conclude(&self, record: &mut Record, has_ended: bool) -> Result<Option<Failure>> {
+        let Progress { checked, slowest_ms, most_memory_kib, failure } =
+            locked(&self.progress).clone();
+        let failure = failure.map(|(_, failure)| failure);
         let before_failure =
             failure.as_ref().map_or(0, |failure| failure.result.query.unwrap_or(1));
-        record.hunt_mut()?.checked += progress.checked + before_failure as u64;
-        if failure.is_none() && progress.checked > 0 {
+        record
+            .hunt_mut()
+            .into_iter()
+            .for_each(|hunt| hunt.checked += checked + before_failure as u64);
+        let rests_on_answers =
+            |failure: &Failure| matches!(failure.result.verdict, Verdict::WA | Verdict::PE);
+        if has_ended && failure.as_ref().is_none_or(rests_on_answers) {
+            let Target { harness, space, .. } = self.target;
+            self.answers.require_output(space, &mut harness.pool.worker())?;
+        }
+        if failure.is_none() && checked > 0 {
             let info = &self.solution.info;
             let row = CaseResult::new(&info.problem, &info.name, None, Finding::default());
             record.results.push(CaseResult {
-                cpu_ms: progress.slowest_ms,
-                memory_kib: progress.most_memory_kib,
+                cpu_ms: slowest_ms,
+                memory_kib: most_memory_kib,
                 ..row
             });
         }
-        failure
+        Ok(failure)
     }
 }

@@ -131,6 +131,8 @@ struct State {
     repeats: [Repeats; 2],
     /// The longest input whose output was checked.
     longest_checked: Option<Input>,
+    /// The shortest whose output was not, and how many those are.
+    shortest_unchecked: Option<Input>,
     unchecked: u64,
 }
 
@@ -167,7 +169,7 @@ impl<'a> Search<'a> {
         let has_no_answers =
             self.hunter.answers.reference.is_none() && problem.spec.config.needs_answers();
         record.hunt_mut().into_iter().for_each(|hunt| hunt.answers_unchecked = has_no_answers);
-        match self.hunter.conclude(record) {
+        match self.hunter.conclude(record, outcome.is_ok())? {
             Some(failure) => shrink::report(self.hunter, failure, record).and(outcome),
             None => outcome.and_then(|()| self.review(record)),
         }
@@ -231,13 +233,13 @@ impl<'a> Search<'a> {
         let result = trial.judge(worker)?;
         (harness.listener)(Event::Advanced(input.weight));
         let mut state = locked(&self.state);
+        let length = |known: &Option<Input>| known.as_ref().map(|known| known.text.size());
         if !trial.checks_output {
             state.unchecked += 1;
-        } else if state
-            .longest_checked
-            .as_ref()
-            .is_none_or(|longest| longest.text.size() < input.text.size())
-        {
+            if length(&state.shortest_unchecked).is_none_or(|known| input.text.size() < known) {
+                state.shortest_unchecked = Some(input.clone());
+            }
+        } else if length(&state.longest_checked).is_none_or(|known| input.text.size() > known) {
             state.longest_checked = Some(input.clone());
         }
         state.has_failed |= !self.hunter.note(place, input.weight, input, result);
@@ -253,7 +255,6 @@ impl<'a> Search<'a> {
         } else if state.repeats[0].is_exhausted() {
             record.notes.push("it ended early, since no new input came up".into());
         }
-        answers.require_output()?;
         if locked(&self.hunter.progress).checked == 0 {
             let format = space
                 .format()
@@ -263,17 +264,30 @@ impl<'a> Search<'a> {
                 format.unwrap_or_default()
             );
         }
-        let (Some(reference), 1..) = (&answers.reference, state.unchecked) else { return Ok(()) };
+        let (Some(reference), Some(shortest)) = (&answers.reference, &state.shortest_unchecked)
+        else {
+            return Ok(());
+        };
         let name = &reference.helper.name;
         let Some(longest) = &state.longest_checked else {
             bail!("{name} answered no input in time")
         };
-        let size = space.read(longest.text.clone())?.size.zip(space.sizes());
+        let ((most, up_to), (least, from)) = (self.measured(longest)?, self.measured(shortest)?);
+        let gaps = if least < most { format!(", with gaps from {from}") } else { String::new() };
         record.notes.push(format!(
-            "answers were compared up to {}; {name} could not answer {}, on which only crashes and limits were checked",
-            size.map_or_else(|| format!("inputs of {}", words::size(longest.text.size())), |(size, sizes)| format!("{} = {}", sizes.name, words::grouped(size))),
+            "answers were compared up to {up_to}{gaps}; {name} could not answer {}, on which only crashes and limits were checked",
             words::counted(state.unchecked, "input"),
         ));
+        record.hunt_mut().into_iter().for_each(|hunt| hunt.unanswered += state.unchecked);
         Ok(())
+    }
+
+    /// An input's size as a number and in words: by its space's measure, or else in bytes.
+    fn measured(&self, input: &Input) -> Result<(u64, String)> {
+        let (space, bytes) = (self.hunter.target.space, input.text.size());
+        Ok(match space.read(input.text.clone())?.size.zip(space.sizes()) {
+            Some((size, sizes)) => (size, format!("{} = {}", sizes.name, words::grouped(size))),
+            None => (bytes, format!("inputs of {}", words::size(bytes))),
+        })
     }
 }

@@ -60,7 +60,7 @@ pub fn verify(target: Target<'_>, source: &Source, plan: Plan) -> Result<Record>
             return Ok(());
         }
         let outcome = Prover::new(&hunter, &*states, plan, record).run(record);
-        match hunter.conclude(record) {
+        match hunter.conclude(record, outcome.is_ok())? {
             Some(failure) => shrink::report(&hunter, failure, record).and(outcome),
             None => outcome,
         }
@@ -158,12 +158,6 @@ impl<'a> Prover<'a> {
             some => record
                 .notes
                 .push(format!("the validator ruled out {}", words::counted(some, "input"))),
-        }
-        if locked(&self.hunter.progress).failure.is_none()
-            && self.count == self.states.count()
-            && self.resumed == 0
-        {
-            self.hunter.answers.require_output()?;
         }
         Ok(())
     }

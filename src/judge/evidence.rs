@@ -97,8 +97,8 @@ fn add_failing_test(
         && input.text.size() <= LARGEST_GUESSED_INPUT;
     let guess = if needs_guess { Declared::guessed(&[input.text.read()?]).ok() } else { None };
     let space = guess.as_ref().map_or(&*problem.space, |guess| guess as &dyn Space);
-    let wrong_line =
-        result.detail.as_ref().and_then(|detail| detail.diff.as_ref()).map(first_wrong_line);
+    let diff = result.detail.as_ref().and_then(|detail| detail.diff.clone());
+    let wrong_line = diff.as_ref().map(|diff| diff.first_lines[1] + right_lines(diff));
     let Some(tests) = space.split(input).filter(|tests| tests.count() > 1) else {
         if let Some(lines) = lines_in_step(input, shown, wrong_line)? {
             result.detail.get_or_insert_default().input = Some(excerpt(input.text.open()?, lines)?);
@@ -111,7 +111,7 @@ fn add_failing_test(
     if needs_answers && reference.is_none() && input.answer.is_some() {
         return Ok(());
     }
-    let index = first_failing(&*tests, |mut input| {
+    let mut probe = |mut input: Input| -> Result<Option<(Verdict, Excerpt)>> {
         if let Some(reference) = &reference {
             let Ok((answer, _)) = reference.try_answer(&input, trial.limits.time_ms, worker)?
             else {
@@ -122,22 +122,33 @@ fn add_failing_test(
         let probe =
             Trial { input: &input, checks_output: needs_answers, with_output: true, ..trial };
         let again = probe.attempt(worker)?;
-        let printed =
-            again.detail.and_then(|detail| detail.output).map_or(0, |output| output.total_lines);
-        Ok(Some(wrong_line.map_or(again.verdict == result.verdict, |line| printed >= line)))
-    })?;
-    if let Some(index) = index {
-        let place = format!("test {} of {}", index + 1, tests.count());
-        result.message = result.message.take().map(|message| format!("{place}: {message}"));
-        result.query = Some(index + 1);
-        result.detail.get_or_insert_default().input =
-            Some(excerpt(input.text.open()?, tests.lines(index))?);
+        Ok(Some((again.verdict, again.detail.and_then(|it| it.output).unwrap_or_default())))
+    };
+    let reaches = |(verdict, output): (Verdict, Excerpt)| {
+        wrong_line.map_or(verdict == result.verdict, |line| output.total_lines >= line)
+    };
+    let Some(index) = first_failing(&*tests, |input| Ok(probe(input)?.map(reaches)))? else {
+        return Ok(());
+    };
+    if index > 0
+        && let Some(alone) = tests.part(index..index + 1)
+        && let Some((Verdict::AC, output)) = probe(alone)?
+        && diff.is_none_or(|diff| is_mended(&diff, &output))
+    {
+        let hint =
+            "this test is right when it runs alone, so an earlier test leaves something behind";
+        result.hint.get_or_insert_with(|| hint.to_owned());
     }
+    let place = format!("test {} of {}", index + 1, tests.count());
+    result.message = result.message.take().map(|message| format!("{place}: {message}"));
+    result.query = Some(index + 1);
+    result.detail.get_or_insert_default().input =
+        Some(excerpt(input.text.open()?, tests.lines(index))?);
     Ok(())
 }
 
-/// Where a long input has the same number of lines for each line of the answer, after any count
-/// of them, the lines that belong to the wrong one.
+/// The lines of a long input that belong to the wrong line of the output, where the input ends
+/// with a query for each line of the answer, or has the same number of lines for each.
 fn lines_in_step(
     input: &Input,
     start: &Excerpt,
@@ -145,13 +156,22 @@ fn lines_in_step(
 ) -> Result<Option<Range<usize>>> {
     let (Some(answer), Some(wrong_line)) = (&input.answer, wrong_line) else { return Ok(None) };
     let answers = excerpt(answer.open()?, 0..0)?.total_lines;
-    let heading = usize::from(start.text.lines().next() == Some(&answers.to_string()));
-    let lines = start.total_lines - heading;
-    let is_in_step =
-        lines > MOST_LINES && (2..=answers).contains(&wrong_line) && lines.is_multiple_of(answers);
-    Ok(is_in_step.then(|| {
-        heading + (wrong_line - 1) * (lines / answers)..heading + wrong_line * (lines / answers)
-    }))
+    if start.total_lines < answers.max(MOST_LINES + 1) || !(2..=answers).contains(&wrong_line) {
+        return Ok(None);
+    }
+    let (count, first_line) = (answers.to_string(), start.text.lines().next().unwrap_or_default());
+    let queries = start.total_lines - answers;
+    let before_queries = excerpt(input.text.open()?, queries.saturating_sub(1)..queries)?.text;
+    let heading = if first_line == count {
+        1
+    } else if first_line.split_whitespace().any(|word| word == count) || before_queries == count {
+        queries
+    } else {
+        0
+    };
+    let (lines, each) = (start.total_lines - heading, (start.total_lines - heading) / answers);
+    let first = heading + (wrong_line - 1) * each;
+    Ok(lines.is_multiple_of(answers).then_some(first..first + each))
 }
 
 /// The last test of the shortest beginning that reaches the failure. None if that cannot be told.
@@ -162,7 +182,7 @@ fn first_failing(
     let (begun, mut passing, mut failing) = (Instant::now(), 0, tests.count() + 1);
     while failing - passing > 1 {
         let middle = (passing + failing) / 2;
-        let input = if begun.elapsed() < NARROWING_TIME { tests.first(middle) } else { None };
+        let input = if begun.elapsed() < NARROWING_TIME { tests.part(0..middle) } else { None };
         match input.map(&mut reaches).transpose()?.flatten() {
             Some(true) => failing = middle,
             Some(false) => passing = middle,
@@ -172,9 +192,17 @@ fn first_failing(
     Ok((passing < tests.count()).then_some(passing))
 }
 
-/// In the output, from 1.
-fn first_wrong_line(diff: &Diff) -> usize {
+/// How many lines at the start of a diff agree.
+fn right_lines(diff: &Diff) -> usize {
     let pairs = diff.expected.iter().zip(&diff.actual);
-    diff.first_lines[1]
-        + pairs.take_while(|(right, found)| right.trim_end() == found.trim_end()).count()
+    pairs.take_while(|(right, found)| right.trim_end() == found.trim_end()).count()
+}
+
+/// Whether a whole output has the right line of a diff, and not the wrong one.
+fn is_mended(diff: &Diff, output: &Excerpt) -> bool {
+    let has = |lines: &[String]| {
+        let line = lines.get(right_lines(diff));
+        line.is_some_and(|line| output.text.lines().any(|own| own == line.trim_end()))
+    };
+    output.total_lines <= MOST_LINES && has(&diff.expected) && !has(&diff.actual)
 }

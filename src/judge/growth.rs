@@ -20,7 +20,7 @@ pub fn growth_hint(trial: Trial<'_>, worker: &mut Worker) -> Result<Option<Strin
     for count in
         std::iter::successors(Some(1), |count| Some(count * 3)).take_while(|&count| count < total)
     {
-        let Some(input) = &queries.first(count) else { continue };
+        let Some(input) = &queries.part(0..count) else { continue };
         let result = Trial { input, checks_output: false, ..trial }.attempt(worker)?;
         let (Some(time), false) = (result.cpu_ms, result.verdict == Verdict::TLE) else { break };
         times.push((count, time));

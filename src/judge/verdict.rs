@@ -12,6 +12,7 @@ use crate::{
 
 const STDERR_BYTES: u64 = 16 << 10;
 const STDERR_LINES: usize = 8;
+const ABORTED: &str = "aborted: a failed check or an uncaught exception";
 const SANITIZER_MARKS: [&str; 3] = ["runtime error: ", "Assertion '", "ERROR: AddressSanitizer"];
 
 /// How the run failed, if it did, whatever it printed. Only a clean run's output is checked.
@@ -82,6 +83,13 @@ fn crash(
         |line: &&[u8]| program.sanitized && SANITIZER_MARKS.iter().any(|mark| holds(line, mark));
     let report = words::lines(stderr).skip_while(|line| !is_report(line));
     let mut finding = match report.clone().next() {
+        // The library has said why already, and the report would only name its own frames.
+        Some(first) if holds(first, "AddressSanitizer: ABRT") => {
+            let said = memchr::memmem::find(stderr, b"AddressSanitizer").unwrap_or(stderr.len());
+            let mut finding = Finding::failure(Verdict::RE, "sanitizer", ABORTED);
+            finding.detail.stderr = Some(words::last_lines(&stderr[..said], STDERR_LINES));
+            return Ok(Some(finding));
+        }
         Some(first) => {
             // The summary has the source line that AddressSanitizer's first line lacks.
             let is_summary = |line: &&[u8]| line.starts_with(b"SUMMARY: Address");

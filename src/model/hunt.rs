@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 pub struct Hunt {
     /// A repeated input counts once.
     pub checked: u64,
+    /// How many of those the reference could not answer, so that only crashes and limits counted.
+    #[serde(default)]
+    pub unanswered: u64,
     pub counterexample: Option<Counterexample>,
     /// Those of further solutions, where several were attacked.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

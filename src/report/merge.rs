@@ -175,6 +175,7 @@ fn absorb(whole: &mut Record, part: Record, is_repeat: bool) {
     whole.results.extend(part.results);
     if let (Some(ours), Some(theirs)) = (whole.hunt_mut(), hunt) {
         ours.checked = ours.checked.saturating_add(if is_repeat { 0 } else { theirs.checked });
+        ours.unanswered = ours.unanswered.saturating_add(theirs.unanswered);
         ours.answers_unchecked |= theirs.answers_unchecked;
         for found in theirs.counterexamples() {
             if ours.counterexample_of(&found.solution).is_none() {

@@ -239,7 +239,11 @@ impl Writer<'_> {
             (_, None) => {
                 let source = if hunt.format_guessed { " of a guessed format" } else { "" };
                 let hope = if self.failing.is_empty() { "" } else { ", though one is expected" };
-                format!("{name}No counterexample in {checked}{source}{hope}{seed}.")
+                let unchecked = match hunt.unanswered {
+                    0 => String::new(),
+                    count => format!(", {} of them unchecked", grouped(count)),
+                };
+                format!("{name}No counterexample in {checked}{source}{unchecked}{hope}{seed}.")
             }
         }
     }

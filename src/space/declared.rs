@@ -167,8 +167,8 @@ impl Queries for format::Tests<'_> {
         self.len()
     }
 
-    fn first(&self, count: usize) -> Option<Input> {
-        self.cut(0..count).map(Input::new)
+    fn part(&self, range: Range<usize>) -> Option<Input> {
+        self.cut(range).map(Input::new)
     }
 
     fn lines(&self, index: usize) -> Range<usize> {

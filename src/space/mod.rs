@@ -127,8 +127,8 @@ pub struct Sizes {
 pub trait Queries {
     fn count(&self) -> usize;
 
-    /// An input of the first so many. It is for probes, so it may break a bound on their number.
-    fn first(&self, count: usize) -> Option<Input>;
+    /// An input of just these. It is for probes, so it may break a bound on their number.
+    fn part(&self, range: Range<usize>) -> Option<Input>;
 
     /// Where one of them stands in the input, in lines from 0.
     fn lines(&self, index: usize) -> Range<usize>;

@@ -161,7 +161,7 @@ fn limits_can_be_overridden_and_scaled() {
         .judge("run sum a.c --time-limit 1s --memory-limit 4MiB")
         .exits(1)
         .says("MLE")
-        .says("--memory-limit 4096KiB --case 1");
+        .says("--memory-limit 4MiB --case 1");
 }
 
 /// Together, the threads wait for a core for longer than a run may idle.

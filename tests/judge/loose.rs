@@ -156,8 +156,11 @@ fn a_case_of_many_tests_is_narrowed_to_the_one_that_fails() {
             let result = &folder.record("a.c", 1)["results"][0];
             assert_result(result, verdict, "test 29 of 40");
             assert_eq!(result["detail"]["input"]["text"], "3\n29 29 29");
+            assert!(result["hint"].is_null());
         }
     }
+    folder.write("a.c", solution("s += t"));
+    folder.judge("a.c").exits(1).says("test 29 of 40").says("right when it runs alone");
 }
 
 #[test]
@@ -224,4 +227,22 @@ fn a_long_input_shows_the_line_that_belongs_to_the_wrong_answer() {
     folder.write("1.in", format!("40\n{numbers}")).write("1.ans", numbers);
     folder.write("a.py", "for _ in range(int(input())): print(input().replace('117', '0'))");
     assert_eq!(folder.record("a.py", 1)["results"][0]["detail"]["input"]["text"], "117");
+    // As many lines come before the queries, as the edges of a tree may.
+    for start in [format!("40 40\n{}", "1 2\n".repeat(39)), "2\n1 2\n40\n".to_owned()] {
+        let skip = format!("for _ in range({}): input()\n", start.lines().count());
+        folder.write("1.in", start + &folder.read("1.ans"));
+        folder.write("a.py", skip + "for _ in range(40): print(input().replace('117', '0'))");
+        assert_eq!(folder.record("a.py", 1)["results"][0]["detail"]["input"]["text"], "117");
+    }
+}
+
+#[test]
+fn a_wide_input_is_cut_to_a_small_screen() {
+    needs!("python3");
+    let mut folder = Folder::new();
+    folder.set("COLUMNS", "80").set("LINES", "24");
+    folder.write("1.in", format!("{}\n", "123456789 ".repeat(30)).repeat(8)).write("1.ans", "1\n");
+    let screen = folder.write("a.py", "print(2)").judge("a.py").exits(1).stdout;
+    assert!(screen.lines().all(|line| line.chars().count() <= 80), "{screen}");
+    folder.judge("a.py -v").says(&"123456789 ".repeat(20));
 }

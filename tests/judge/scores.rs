@@ -92,6 +92,9 @@ fn a_mistake_in_the_groups_is_named_with_its_line() {
     let folder = scored("  - {name: extra, cases: extras, points: 1}");
     let refusal = folder.write("a.c", SUM_C).judge("run sum a.c").exits(2);
     refusal.says("problem.yaml:").says("`extras`, which matches no case");
+    let refusal = |group: &str| scored(group).write("a.c", SUM_C).judge("run sum a.c").exits(2);
+    refusal("  - {cases: '*', score: 30}").says("expected min, sum or max");
+    refusal("  - {cases: '*', points: many}").says("expected a number");
 }
 
 #[test]

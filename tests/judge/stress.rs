@@ -68,6 +68,25 @@ fn a_helper_that_prints_nothing_is_named() {
     stress("right.c --gen file.c").says("generator file.c wrote the file out.txt");
     stress("file.c --gen 'gen.py 5'").says("reference file.c").says("out.txt");
     stress("mute.c --input n=1..99").says("reference mute.c printed nothing");
+    for command in
+        ["verify mute.c mute.c --shard 2/2", "verify right.c mute.c", "stress right.c mute.c"]
+    {
+        folder.judge(&format!("{command} --input n=1..9")).exits(2).says("mute.c printed nothing");
+    }
+    // An empty answer can be right.
+    folder.write("late.c", greatest("0", "if (n < 9) return 0"));
+    folder.judge("verify late.c late.c --input n=1..9 --shard 2/2").exits(0);
+}
+
+#[test]
+fn a_reference_that_crashes_on_large_numbers_leaves_them_unchecked() {
+    needs!("gcc");
+    let folder = with_solutions();
+    folder.write("frail.c", greatest("0", "if (n > 999) return 1"));
+    let stress = "stress wrong.c frail.c --input n=1..1e9 --time 200ms --seed 1 -q";
+    folder.judge(stress).exits(0).says("of them unchecked");
+    folder.write("frail.c", greatest("0", "if (n == 2) return 1"));
+    folder.judge(&stress.replace("200ms", "5m")).exits(2).says("reference frail.c failed");
 }
 
 #[test]

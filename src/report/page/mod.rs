@@ -53,6 +53,12 @@ impl Screen {
         Self::measured(terminal_size::terminal_size_of(std::io::stderr()))
     }
 
+    /// How many rows a page's text takes, with the lines that the terminal must break.
+    pub fn rows_of(self, text: &str) -> usize {
+        let plain = anstream::adapter::strip_str(text).to_string();
+        plain.lines().map(|line| line.width().div_ceil(self.columns).max(1)).sum()
+    }
+
     /// `COLUMNS` and `LINES` count for more than the terminal's own size.
     fn measured(size: Option<(terminal_size::Width, terminal_size::Height)>) -> Self {
         let set = |name| std::env::var(name).ok()?.parse::<u16>().ok().filter(|&value| value > 0);

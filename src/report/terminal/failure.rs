@@ -117,10 +117,14 @@ impl Failures<'_> {
         let detail = result.detail.as_deref().cloned().unwrap_or_default();
         let found = failures::counterexample(self.record, self.tally);
         crash(page, result);
+        // An input that was not saved can be had only from here.
+        let may_clip = self.depth == Depth::Brief && found.is_none_or(|found| found.path.is_some());
         match (found, &detail.input) {
-            (Some(found), Some(part)) if is_cut(found) => excerpt(page, "input", part),
-            (Some(found), _) => whole_input(page, found),
-            (None, Some(part)) => excerpt(page, "input", part),
+            (Some(found), Some(part)) if is_cut(found) => {
+                add_excerpt(page, "input", part, may_clip)
+            }
+            (Some(found), _) => add_excerpt(page, "input", &start_of(found), may_clip),
+            (None, Some(part)) => add_excerpt(page, "input", part, may_clip),
             (None, None) => {}
         }
         if let Some(played) = &detail.replay {
@@ -132,7 +136,10 @@ impl Failures<'_> {
             replay::output(page, played);
         }
         detail.diff.iter().for_each(|lines| diff::draw(page, lines));
-        detail.output.iter().for_each(|part| excerpt(page, "output", part));
+        detail
+            .output
+            .iter()
+            .for_each(|part| add_excerpt(page, "output", part, self.depth == Depth::Brief));
         if let Some(transcript) = detail.transcript.filter(|text| !text.is_empty()) {
             page.listing("talk", PLAIN, &transcript);
         }
@@ -193,12 +200,15 @@ fn others(page: &mut Page, others: &[&CaseResult]) {
     page.field("also", PLAIN, &format!("{count} in the same way: {}", names.join(", ")));
 }
 
-fn excerpt(page: &mut Page, label: &str, part: &Excerpt) {
+fn add_excerpt(page: &mut Page, label: &str, part: &Excerpt, may_clip: bool) {
     if part.text.trim().is_empty() && part.total_lines <= 1 {
         page.field(label, DIM, "(empty)");
         return;
     }
-    page.listing(label, PLAIN, part.text.trim_end_matches('\n'));
+    let room = if may_clip { page.columns().saturating_sub(FIELD_INDENT + 1) } else { usize::MAX };
+    let lines = part.text.trim_end_matches('\n').split('\n');
+    let lines = Vec::from_iter(lines.map(|line| words::head(line.as_bytes(), room)));
+    page.listing(label, PLAIN, &lines.join("\n"));
     if let Some(extent) = failures::extent(part) {
         page.line(FIELD_INDENT, DIM, &format!("({extent})"));
     }
@@ -212,10 +222,10 @@ fn is_cut(found: &Counterexample) -> bool {
     words::lines(found.input.as_bytes()).nth(lines_shown(found)).is_some()
 }
 
-fn whole_input(page: &mut Page, found: &Counterexample) {
+fn start_of(found: &Counterexample) -> Excerpt {
     let lines = words::lines(found.input.as_bytes());
     let text = words::clipped_lines(lines.clone().take(lines_shown(found)));
-    excerpt(page, "input", &Excerpt { text, first_line: 1, total_lines: lines.count() });
+    Excerpt { text, first_line: 1, total_lines: lines.count() }
 }
 
 fn whereabouts(page: &mut Page, found: &Counterexample, result: &CaseResult) {

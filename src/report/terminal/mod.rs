@@ -71,7 +71,7 @@ pub fn lay_out(record: &Record, verbosity: Verbosity, screen: Screen) -> Rendere
     }
     let usual = at(Depth::Usual);
     // The shell's prompt takes a row too.
-    let fits = usual.body.lines().count() + usual.ending.lines().count() < screen.rows;
+    let fits = screen.rows_of(&usual.body) + screen.rows_of(&usual.ending) < screen.rows;
     if fits { usual } else { at(Depth::Brief) }
 }
 

@@ -163,8 +163,8 @@ impl Queries for List<'_> {
         self.queries.len()
     }
 
-    fn first(&self, count: usize) -> Option<Input> {
-        Some(input_of(self.puzzle, &self.queries[..count]))
+    fn part(&self, range: Range<usize>) -> Option<Input> {
+        Some(input_of(self.puzzle, &self.queries[range]))
     }
 
     fn lines(&self, index: usize) -> Range<usize> {
