@@ -17,7 +17,7 @@ use crate::{
 
 /// Enough to tell a report by how it begins.
 const OPENING_BYTES: u64 = 2048;
-const LARGEST_MARKDOWN: u64 = 64 << 20;
+const LARGEST_TEXT: u64 = 64 << 20;
 
 /// How to tell an earlier report from a file of the user's own.
 pub struct Format {
@@ -45,15 +45,11 @@ pub const HTML: Format = Format {
     bytes: OPENING_BYTES,
     is_report: |text| matches(r"(?s)^<!doctype html>.*'nonce-.*\n<title>judge [a-z]+: ", text),
 };
-pub const CSV: Format = Format {
-    name: "CSV",
-    bytes: OPENING_BYTES,
-    is_report: |text| text.lines().next() == Some(&csv::HEADINGS.join(",")),
-};
-/// People write around a Markdown report, so all of it is looked at.
+/// People edit a spreadsheet, and write around a Markdown report, so all of those is looked at.
+pub const CSV: Format = Format { name: "CSV", bytes: LARGEST_TEXT, is_report: csv::is_unedited };
 pub const MARKDOWN: Format = Format {
     name: "Markdown",
-    bytes: LARGEST_MARKDOWN,
+    bytes: LARGEST_TEXT,
     is_report: |text| markdown::is_unedited(text) || is_unsealed_markdown(text),
 };
 

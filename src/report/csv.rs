@@ -11,11 +11,12 @@ use super::{
     section::{self, Section},
     tables,
 };
-use crate::model::{Record, Tally, words};
+use crate::model::{Fingerprint, Record, Tally, words};
 
 /// Without it, Excel reads the file in the system's own code page, and garbles Chinese.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
-pub const HEADINGS: [&str; 15] = [
+const SEAL_HEADING: &str = "seal";
+const HEADINGS: [&str; 15] = [
     "problem",
     "solution",
     "person",
@@ -50,11 +51,28 @@ pub fn write(record: &Record, sink: &mut dyn Write) -> Result<()> {
     let mut writer = csv::WriterBuilder::new()
         .terminator(csv::Terminator::CRLF)
         .from_writer(Vec::from(BYTE_ORDER_MARK));
-    writer.write_record(HEADINGS)?;
+    writer.write_record(HEADINGS.iter().chain([&SEAL_HEADING]))?;
     for (_, cells) in rows {
-        writer.write_record(cells.iter().map(|cell| inert(cell)))?;
+        let cells = cells.map(|cell| inert(&cell));
+        writer.write_record(cells.iter().chain([&seal(cells.iter().map(String::as_str))]))?;
     }
     Ok(sink.write_all(&writer.into_inner()?)?)
+}
+
+/// The last cell of a row. It tells a report from marks that a coach has changed in one.
+fn seal<'a>(cells: impl Iterator<Item = &'a str>) -> String {
+    format!("#{}", &Fingerprint::of("row", &Vec::from_iter(cells)).as_str()[..6])
+}
+
+/// Whether the text is a report in which no cell has been changed or added.
+pub fn is_unedited(text: &str) -> bool {
+    let mut reader = csv::Reader::from_reader(text.as_bytes());
+    let is_ours = |headings: &csv::StringRecord| {
+        headings.iter().eq(HEADINGS.into_iter().chain([SEAL_HEADING]))
+    };
+    let is_sealed =
+        |row: csv::StringRecord| row[HEADINGS.len()] == seal(row.iter().take(HEADINGS.len()));
+    reader.headers().is_ok_and(is_ours) && reader.records().all(|row| row.is_ok_and(is_sealed))
 }
 
 fn row(

@@ -215,6 +215,7 @@ fn a_file_of_the_same_type_is_no_earlier_report() {
     let folder = Folder::new();
     folder.write("saved.json", include_str!("../saved/run.json"));
     let report = folder.judge("report saved.json --markdown -").stdout;
+    let sheet = folder.judge("report saved.json --csv -").stdout;
     let unsealed = FIRST_MARKDOWN[0];
     for (flag, own, text) in [
         ("markdown", "README.md", "### Eight\n\n| a | b |\n| - | - |\n".to_owned()),
@@ -225,6 +226,8 @@ fn a_file_of_the_same_type_is_no_earlier_report() {
         ("json", "task.json", r#"{"command":"run","args":[]}"#.into()),
         ("html", "problem.html", "<!doctype html>\n<title>Eight</title>".into()),
         ("junit", "r.xml", "<?xml version=\"1.0\"?>\n<testsuites name=\"mine\" />".into()),
+        ("csv", "changed.csv", sheet.replacen(",WA,", ",AC,", 1)),
+        ("csv", "longer.csv", format!("{sheet}bonus,ann\r\n")),
         ("csv", "marks.csv", "problem,solution,mark\n".into()),
     ] {
         let ran = folder.write(own, &text).judge(&format!("report saved.json --{flag} {own}"));
