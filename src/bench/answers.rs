@@ -71,9 +71,9 @@ impl<'a> Answers<'a> {
         let time_ms =
             if self.costs.is_empty() { f64::INFINITY } else { self.share_ms + self.costs[0].1 };
         Ok(match reference.try_answer(input, time_ms, worker)? {
-            Ok((answer, cpu_ms)) => {
-                self.costs.push((size, cpu_ms));
-                Some(answer)
+            Ok(answered) => {
+                self.costs.push((size, answered.cpu_ms));
+                Some(answered.text)
             }
             Err(unanswered) => {
                 self.failure = Some(unanswered.message);

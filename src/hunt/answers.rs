@@ -11,7 +11,7 @@ use anyhow::{Result, bail};
 use crate::{
     check::Input,
     locked,
-    model::{milliseconds, words},
+    model::{Fingerprint, milliseconds, words},
     pool::Worker,
     problem::{Problem, Reference},
     space::Space,
@@ -20,8 +20,8 @@ use crate::{
 /// A reference that crashes on more than this is taken to be made for small inputs only.
 const SMALL_INPUT_BYTES: u64 = 1024;
 const LARGE_NUMBER_DIGITS: usize = 3;
-const SILENT_TRIES: u64 = 500;
-const SILENT_TIME: Duration = Duration::from_secs(1);
+const MOST_PROBES: u64 = 500;
+const PROBING_TIME: Duration = Duration::from_secs(1);
 /// Once it has been too slow for an input, longer ones get no more than this share of the time.
 const WASTED_SHARE: f64 = 0.15;
 /// It may always take this many times as long as it did on its first input.
@@ -54,6 +54,11 @@ pub struct Answers<'a> {
 struct State {
     first_ms: Option<f64>,
     has_printed: bool,
+    /// Of the first input and of its answer.
+    first_hashes: Option<[Fingerprint; 2]>,
+    has_had_other_inputs: bool,
+    /// It has read stdin, or given another answer.
+    heeds_input: bool,
     shortest_unanswered: Option<u64>,
     wasted_ms: f64,
 }
@@ -114,10 +119,16 @@ impl<'a> Answers<'a> {
         let outcome = reference.try_answer(&input, time_ms, worker)?;
         let mut state = locked(&self.state);
         match (outcome, blame) {
-            (Ok((answer, cpu_ms)), _) => {
-                state.first_ms.get_or_insert(cpu_ms);
-                state.has_printed |= answer.size() > 0;
-                input.answer = Some(answer);
+            (Ok(answered), _) => {
+                state.first_ms.get_or_insert(answered.cpu_ms);
+                state.has_printed |= answered.text.size() > 0;
+                if !state.heeds_input {
+                    let hashes = [input.text.fingerprint()?, answered.text.fingerprint()?];
+                    let first = state.first_hashes.get_or_insert_with(|| hashes.clone()).clone();
+                    state.has_had_other_inputs |= hashes[0] != first[0];
+                    state.heeds_input = answered.has_read_stdin || hashes[1] != first[1];
+                }
+                input.answer = Some(answered.text);
             }
             (Err(_), Blame::Nobody) => return Ok(None),
             (Err(why), Blame::Format)
@@ -139,24 +150,28 @@ impl<'a> Answers<'a> {
         Ok(Some(input))
     }
 
-    /// No verdict may rest on a reference that never prints. As an empty answer can be right, one
-    /// that has printed nothing so far is tried on other inputs of the space.
-    pub fn require_output(&self, space: &dyn Space, worker: &mut Worker) -> Result<()> {
-        let Some(reference) = &self.reference else { return Ok(()) };
-        let (begun, has_printed) = (Instant::now(), || locked(&self.state).has_printed);
+    /// No verdict may rest on a reference that never prints, or never looks at its input. As one
+    /// answer can be right for many inputs, such a reference is first tried on others of the space.
+    pub fn require_real(&self, space: &dyn Space, worker: &mut Worker) -> Result<()> {
+        let Some(Reference { helper, .. }) = &self.reference else { return Ok(()) };
+        let begun = Instant::now();
         worker.set_parking(true);
-        for index in
-            (0..SILENT_TRIES).take_while(|_| !has_printed() && begun.elapsed() < SILENT_TIME)
-        {
+        for index in (0..MOST_PROBES).take_while(|_| begun.elapsed() < PROBING_TIME) {
+            if let State { has_printed: true, heeds_input: true, .. } = *locked(&self.state) {
+                return Ok(());
+            }
             self.prepare(space.sample(0, index, worker)?, Blame::Nobody, worker)?;
         }
-        if !has_printed() && locked(&self.state).first_ms.is_some() {
-            bail!(
-                "{} printed nothing on any input, so no answer was compared",
-                reference.helper.name
-            )
+        match *locked(&self.state) {
+            State { first_ms: Some(_), has_printed: false, .. } => {
+                bail!("{} printed nothing on any input, so no answer was compared", helper.name)
+            }
+            State { has_had_other_inputs: true, heeds_input: false, .. } => bail!(
+                "{} never read stdin, and gave one answer to every input; remove its `freopen`, or give --files NAME if the problem uses files",
+                helper.name
+            ),
+            _ => Ok(()),
         }
-        Ok(())
     }
 }
 

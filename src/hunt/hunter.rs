@@ -117,7 +117,7 @@ impl<'a> Hunter<'a> {
             |failure: &Failure| matches!(failure.result.verdict, Verdict::WA | Verdict::PE);
         if has_ended && failure.as_ref().is_none_or(rests_on_answers) {
             let Target { harness, space, .. } = self.target;
-            self.answers.require_output(space, &mut harness.pool.worker())?;
+            self.answers.require_real(space, &mut harness.pool.worker())?;
         }
         if failure.is_none() && checked > 0 {
             let info = &self.solution.info;

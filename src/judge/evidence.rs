@@ -113,11 +113,10 @@ fn add_failing_test(
     }
     let mut probe = |mut input: Input| -> Result<Option<(Verdict, Excerpt)>> {
         if let Some(reference) = &reference {
-            let Ok((answer, _)) = reference.try_answer(&input, trial.limits.time_ms, worker)?
-            else {
+            let Ok(answered) = reference.try_answer(&input, trial.limits.time_ms, worker)? else {
                 return Ok(None);
             };
-            input.answer = Some(answer);
+            input.answer = Some(answered.text);
         }
         let probe =
             Trial { input: &input, checks_output: needs_answers, with_output: true, ..trial };

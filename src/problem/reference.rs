@@ -1,5 +1,7 @@
 //! The solution that gives answers.
 
+use std::io::Seek;
+
 use anyhow::{Result, bail};
 
 use super::Fed;
@@ -17,6 +19,13 @@ pub struct Reference {
     files: Option<Files>,
 }
 
+pub struct Answered {
+    pub text: Content,
+    pub cpu_ms: f64,
+    /// A program may also get at its input in ways that do not show.
+    pub has_read_stdin: bool,
+}
+
 /// Why the reference gave no answer to an input.
 pub struct Unanswered {
     pub message: String,
@@ -30,17 +39,17 @@ impl Reference {
         Self { helper, files: files.map(|files| Files { optional: true, ..files }) }
     }
 
-    /// The answer, and the CPU time that it took, if that is within `time_ms`.
+    /// The answer, if it comes within `time_ms`.
     pub fn try_answer(
         &self,
         input: &Input,
         time_ms: f64,
         worker: &mut Worker,
-    ) -> Result<Result<(Content, f64), Unanswered>> {
+    ) -> Result<Result<Answered, Unanswered>> {
         let Helper { name, program, limits, .. } = &self.helper;
         let bounds = program.bounds(&Limits { time_ms: time_ms.min(limits.time_ms), ..*limits });
         let call = (&program.invocation(limits)?, bounds);
-        let Fed { run, stdin, misuse, .. } = worker.helper.confirmed(
+        let Fed { run, mut stdin, misuse, .. } = worker.helper.confirmed(
             program.guard,
             |launcher| {
                 Fed::run(self.files.as_ref(), program, call, input, launcher, &worker.cancel)
@@ -53,9 +62,11 @@ impl Reference {
             bail!("{name} gives no answer: {misuse}");
         }
         let outcome = match run.usage.succeeded() {
-            true => {
-                Ok((exec::read_part(&run.stdout, 0, u64::MAX)?.into(), milliseconds(run.usage.cpu)))
-            }
+            true => Ok(Answered {
+                text: exec::read_part(&run.stdout, 0, u64::MAX)?.into(),
+                cpu_ms: milliseconds(run.usage.cpu),
+                has_read_stdin: stdin.stream_position()? > 0,
+            }),
             false => Err(Unanswered {
                 message: self.helper.failure(&run.usage, &run.stderr)?,
                 was_stopped: run.usage.overrun.is_some(),
@@ -67,7 +78,7 @@ impl Reference {
 
     pub fn answer(&self, input: &Input, worker: &mut Worker) -> Result<Content> {
         match self.try_answer(input, f64::INFINITY, worker)? {
-            Ok((answer, _)) => Ok(answer),
+            Ok(answered) => Ok(answered.text),
             Err(unanswered) => bail!(unanswered.message),
         }
     }

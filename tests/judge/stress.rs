@@ -73,6 +73,13 @@ fn a_helper_that_prints_nothing_is_named() {
     {
         folder.judge(&format!("{command} --input n=1..9")).exits(2).says("mute.c printed nothing");
     }
+    let own_input = folder.write("in.txt", "1 5").path("in.txt");
+    folder.write(
+        "deaf.c",
+        greatest("0", "")
+            .replace("; scanf", &format!("; freopen({own_input:?}, \"r\", stdin); scanf")),
+    );
+    folder.judge("verify deaf.c deaf.c --input n=1..9").exits(2).says("never read stdin");
     // An empty answer can be right.
     folder.write("late.c", greatest("0", "if (n < 9) return 0"));
     folder.judge("verify late.c late.c --input n=1..9 --shard 2/2").exits(0);
