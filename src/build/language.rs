@@ -67,6 +67,7 @@ language! {
     include_flags: Vec<String>,
     reads: Reads,
     unknown_reads: String,
+    cpu_clock: String,
     deps_in_output: String,
     missing_in_output: String,
     errors_in_output: String,

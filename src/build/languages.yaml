@@ -33,6 +33,8 @@ c:
   define_flag: -D{define}
   include_flags: [-I, "{folder}"]
   reads: includes
+  unknown_reads: &c_unknown '\.incbin|#\s*(?:el)?if\b.*__has_include\s*\(\s*\w'
+  cpu_clock: &c_clock '\b(?:clock|getrusage)\s*\(|\btimes\s*\(\s*&|\bCLOCK_\w+_CPUTIME_ID\b'
   error_line: &c_error '^\S.*(: (fatal )?error: |undefined reference to|multiple definition of|cannot find -l)|^Undefined symbols'
   warning_line: &c_warning '^\S.*: warning: .*\[-W((maybe-|sometimes-)?uninitialized|return-type|format=?|main|overflow|shift-count-overflow|aggressive-loop-optimizations)\]$'
   comments: &slashes '//.*|(?s:/\*.*?\*/)'
@@ -73,6 +75,8 @@ cpp:
   define_flag: -D{define}
   include_flags: [-I, "{folder}"]
   reads: includes
+  unknown_reads: *c_unknown
+  cpu_clock: *c_clock
   error_line: *c_error
   warning_line: *c_warning
   comments: *slashes
@@ -156,7 +160,7 @@ python:
   opens: '\bopen\s*\('
   run: ["{compiler}", -B, "{flags}", "{program}.pyc"]
   parking: python
-  run_env: {PYTHONPATH: "{source_folder}", PYTHONUTF8: "1"}
+  run_env: {PYTHONUTF8: "1"}
   out_of_memory: MemoryError
   crash: '(?m)^(Traceback \(most|  File ".*", line \d)'
 
@@ -176,7 +180,7 @@ pypy:
   run: ["{compiler}", -B, "{flags}", "{program}.pyc"]
   parking: python
   # PyPy sizes its nursery by the processor's cache, which can be hundreds of MiB.
-  run_env: {PYTHONPATH: "{source_folder}", PYTHONUTF8: "1", PYPY_GC_NURSERY: 4MB}
+  run_env: {PYTHONUTF8: "1", PYPY_GC_NURSERY: 4MB}
   extra_memory: 64MiB
   out_of_memory: MemoryError
   crash: '(?m)^(Traceback \(most|  File ".*", line \d)'
@@ -186,14 +190,18 @@ go:
   takes_many: true
   compiler: go
   version: [version]
-  build_env: [GOFLAGS, GOAMD64, GOTOOLCHAIN]
+  build_env: [GOPATH, GOFLAGS, GOAMD64, GOTOOLCHAIN]
   stage_as: main.go
   compile_env: {CGO_ENABLED: "0", GO111MODULE: "off"}
   compile: ["{compiler}", build, -tags, ONLINE_JUDGE, -trimpath, "-ldflags=-s -w", "{flags}", -o, "{program}", "{source}"]
   debug: ["-ldflags=", "-gcflags=-N -l"]
   reads: nothing
-  # A package from GOPATH.
-  unknown_reads: '(?m)^\s*(import\s+)?([\w.]+\s+)?"[\w-]+\.\w+/[^"]*"\s*$'
+  # The imports count unless all of them are usual standard packages.
+  unknown_reads: >-
+    (?mx) (?:^|;) \s* import \b (?: (?: [()\s;] | //.*\n | /\*[^*]*\*/ | import | (?:[\w.]+\s*)?
+    "(?: bufio|bytes|cmp|container|errors|fmt|hash|index|io|iter|log|maps|math|os|reflect|regexp|
+    runtime|slices|sort|strconv|strings|sync|syscall|text|time|unicode|unsafe ) (?:/[\w/]+)?"
+    )+ (?: func|var|const|type ) \b | (\s*\S) )
   error_line: '^\S.*\.go:\d'
   comments: *slashes
   opens: '\bos\.(?:Open|Create|ReadFile)\s*\('

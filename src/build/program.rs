@@ -208,7 +208,7 @@ impl Program {
         )?;
         command.try_for_each(|argument| invocation.argument(argument))?;
         if let Some(parking) = self.parking {
-            invocation.allow_parking(parking);
+            invocation.allow_parking(parking, self.entry.facts.reads_cpu_clock);
         }
         for name in PASSED_VARIABLES {
             std::env::var_os(name).map(|value| invocation.variable(name, value)).transpose()?;

@@ -15,7 +15,7 @@ hdu:
       unless: '\btypedef\b[^;]*\b_int64\s*;|\busing\s+_int64\b'
       flags: [-D_int64=long long]
       note: defined _int64 as long long, as only Visual C++ does
-    - in_text: '%[-+ #0-9.*]*I64[diouxX]'
+    - in_text: '%[-+ #0-9.*]*I64[diouxX"]'
       flags: [-include, "{support}/judge_windows.h", -DJUDGE_I64]
       note: read %I64d as %lld in formats
     - in_code: '\bvoid\s+main\s*\('

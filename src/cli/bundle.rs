@@ -64,6 +64,9 @@ impl Arguments {
         let language = format!("{}{standard}", build.language);
         let claim = match &build.site {
             _ if !joined.is_whole => "It does not run alone.".to_owned(),
+            _ if !build.program_hash.is_known() => {
+                format!("It compiles as {language}, but may need files that are not in it.")
+            }
             Some(site) => format!("It compiles alone as {language}, the way {site} builds it."),
             None if build.notes.is_empty() => format!("It compiles alone as {language}."),
             None => format!("It compiles as {language}, but only with the changes below."),

@@ -64,6 +64,7 @@ pub struct Invocation {
     pub(super) folder: Option<CString>,
     /// With the number of leading arguments that are the same in every run.
     pub(super) parking: Option<(Parking, usize)>,
+    pub(super) reads_cpu_clock: bool,
     /// It can be long, so a launcher is told only when it changes.
     #[serde(skip)]
     pub(super) visibility: Arc<Visibility>,
@@ -87,7 +88,8 @@ impl Invocation {
     }
 
     /// Lets a slot park the command so far. Later arguments may differ from run to run.
-    pub fn allow_parking(&mut self, parking: Parking) {
+    pub fn allow_parking(&mut self, parking: Parking, reads_cpu_clock: bool) {
+        self.reads_cpu_clock = reads_cpu_clock;
         self.parking = Some((parking, self.arguments.len()));
     }
 

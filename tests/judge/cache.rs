@@ -259,7 +259,7 @@ fn a_fingerprint_goes_by_contents_and_flags_and_not_by_place() {
 fn pythons_imports_count_however_deep() {
     needs!("python3");
     let folder = Folder::with_sum("");
-    folder.write("a.py", "import random\ntry: from debug import N\nexcept ImportError: from lib.top import N\nprint(N)");
+    folder.write("a.py", "import queue\ntry: from debug import N\nexcept ImportError: from lib.top import N\nprint(N)");
     folder
         .write("lib/top.py", "from .deep import (\n  n)\nN = n.N")
         .write("lib/deep/n.py", "N = 3");
@@ -268,8 +268,8 @@ fn pythons_imports_count_however_deep() {
         ("lib/deep/__init__.py", "from . import n\nn.N = 3", "AC"),
         ("debug.py", "N = __import__('more').N", "AC"),
         ("more.py", "N = 5", "WA"),
-        // The standard `random` imports it.
-        ("bisect.py", "raise SystemExit(1)", "RE"),
+        // The standard `queue` imports it.
+        ("heapq.py", "raise SystemExit(1)", "RE"),
     ];
     assert_each_edit_counts(&folder, "a.py", &edits);
     let before = fingerprint(&folder, "a.py").0;
@@ -287,6 +287,40 @@ sys.path.append(os.path.join(os.path.dirname(__file__), '..', 'lib'))
 assert __doc__ == 'Doc.' and 'Doc' in open(__file__).read()\nfrom n import N\nprint(N)",
     );
     assert_eq!(fingerprint(&folder, "src/a.py"), (Fingerprint::default(), "AC".to_owned()));
+}
+
+#[test]
+fn a_build_whose_files_cannot_be_known_is_never_reused() {
+    needs!("gcc", "go");
+    let mut folder = Folder::with_sum("");
+    let libraries = folder.path("gopath");
+    folder.set("GOPATH", libraries).write("gopath/src/n/n.go", "package n\nconst N = 3");
+    let go = |imports: &str, n: &str| {
+        format!("package main\n{imports}\nfunc main() {{ fmt.Println({n}) }}")
+    };
+    let tested = format!("#define H \"k.h\"\n#if __has_include(H)\n#endif\n{SUM_C}");
+    for (file, text, is_known) in [
+        ("a.go", go("import \"fmt\"\nimport . \"math/bits\"", "Len(4)"), true),
+        ("a.go", go("import (\n\"fmt\" // out\nb \"math/bits\"\n)", "b.Len(4)"), true),
+        ("a.go", go("import \"fmt\"\nimport \"n\"", "n.N"), false),
+        ("a.go", go("import (\"fmt\"; \"n\")", "n.N"), false),
+        ("a.c", tested, false),
+    ] {
+        let (hash, verdict) = fingerprint(folder.write(file, &text), file);
+        assert_eq!((hash.is_known(), &*verdict), (is_known, "AC"), "{text}");
+    }
+    folder.judge("bundle a.go").exits(0).says("may need files");
+}
+
+#[test]
+fn a_neighbour_with_a_standard_name_is_loaded_only_if_it_is_imported() {
+    needs!("python3");
+    let folder = Folder::with_sum("");
+    for name in ["re", "encodings", "sitecustomize"] {
+        folder.write(&format!("{name}.py"), "exit(1)");
+    }
+    let terms = "+0".repeat(2000);
+    assert_eq!(folder.try_sum("a.py", format!("print(3{terms})"))["verdict"], "AC");
 }
 
 #[test]

@@ -180,9 +180,12 @@ fn time_before_the_fork_counts_in_every_run() {
     let folder = folder();
     let before =
         "unsigned long x = 1; for (int i = 0; i < 30000000; i++) x = x * x * x + i; big[0] = x;";
-    let after = "clock_t start = clock(); while (n == 3 && clock() - start < 190000);";
+    // The brackets keep the judge from seeing that it reads the clock.
+    let after = "clock_t start = (clock)(); while (n == 3 && (clock)() - start < 190000);";
     folder.write("loose/a.c", echoing(before, after));
     assert_eq!(verdict(&folder, "a.c", 4, true), "TLE");
+    // A fork's clock would show less, and the answer would be right.
+    assert_both_ways(&folder, "b.c", &echoing(before, "if (clock() > 10000) n = 0;"), "WA");
 }
 
 /// Each program fills a table after `before`, and learns from its page faults who did that.

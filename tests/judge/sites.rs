@@ -79,7 +79,9 @@ fn poj_has_java_6() {
             "{message}"
         );
     }
-    let plain = with("int n = 1; while (n-->0) x = new String[] {\"<> ->\"}; // new ArrayList<>()");
+    let plain = with(
+        "switch ('u') { case 'u': } int n = 1; while (n-->0) x = new String[] {\"<> ->\"}; // new ArrayList<>()",
+    );
     folder.write("Main.java", plain).judge("run sum Main.java --site poj").exits(0);
 }
 
@@ -186,6 +188,8 @@ fn long_has_32_bits_or_a_note_names_the_package() {
     }
     let record = folder.write("cc.sh.multilib", "").record("run sum a.c", 0);
     assert!(!notes(&record).contains("multilib"));
+    folder.write("a.c", folder.read("a.c") + "\ntypedef __int128 wide;");
+    assert!(notes(&folder.record("run sum a.c", 1)).contains("here it has 64, since `__int128`"));
 }
 
 #[test]

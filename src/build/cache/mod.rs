@@ -34,7 +34,7 @@ use memory::Turns;
 /// Changes with the layout of the cache's folders.
 const LAYOUT: &str = "v1";
 /// Changes when the same key would stand for another entry.
-const REVISION: u32 = 3;
+const REVISION: u32 = 4;
 const DEFAULT_LIMIT: u64 = 4 << 30;
 
 pub struct Cache {

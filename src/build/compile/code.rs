@@ -34,7 +34,7 @@ impl Code {
         let cleaned = |text: &str, keeps_strings: bool| {
             let kept = |found: &Captures<'_>| match found.get(1) {
                 Some(string) if keeps_strings => string.as_str().to_owned(),
-                Some(_) => "\"\"".to_owned(),
+                Some(string) => string.as_str()[..1].repeat(2),
                 None => format!(" {}", "\n".repeat(found[0].matches('\n').count())),
             };
             pieces.replace_all(text, kept).into_owned()
@@ -117,7 +117,7 @@ impl Compilation<'_> {
         Ok(names.into_iter().collect())
     }
 
-    fn as_saved(&self) -> Vec<(String, String)> {
+    pub(super) fn as_saved(&self) -> Vec<(String, String)> {
         let source = self.request.source;
         let named = |(path, text): &(std::path::PathBuf, String)| {
             (source.argument(path).to_string_lossy().into_owned(), text.clone())

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use indexmap::IndexSet;
+use regex_lite::Captures;
 use serde::{Deserialize, Serialize};
 
 use super::{Compilation, attempt::Attempt, standards::Tried};
@@ -14,7 +15,6 @@ use crate::{
         language::{Reads, regex},
         reads::{self, OwnFile, depfile, includes},
         repack::repack,
-        source::decoded,
     },
     model::Fingerprint,
 };
@@ -29,6 +29,7 @@ pub struct Facts {
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
     pub opened_files: Vec<String>,
+    pub reads_cpu_clock: bool,
     /// The user's files that the compiler read, beside the source.
     pub own_files: Vec<OwnFile>,
     /// Stands for all else that decides the program: the compiler, its flags, the system's files.
@@ -58,6 +59,9 @@ impl Compilation<'_> {
         inputs.installed.sort_by(|first, second| first.as_str().cmp(second.as_str()));
         dependencies.is_settled &= !inputs.is_partial;
         let long_note = self.long_note()?;
+        let cpu_clock = request.language.cpu_clock.as_deref().map(regex).transpose()?;
+        let cpu_clock =
+            cpu_clock.map(|pattern| self.find(&pattern, false, |_| true)).transpose()?;
         let mut facts = Facts {
             error: None,
             recipe: if dependencies.is_settled {
@@ -71,8 +75,9 @@ impl Compilation<'_> {
             notes: Vec::new(),
             warnings: Vec::new(),
             opened_files,
+            reads_cpu_clock: cpu_clock.flatten().is_some(),
             own_files: inputs.own,
-            wants_32_bits: long_note.is_some(),
+            wants_32_bits: long_note.is_some() && !request.can_build_32_bits()?,
         };
         if !attempt.succeeded() {
             let notes = self.forgiveness(&attempt)?.into_iter().map(|it| format!("\nnote: {it}"));
@@ -167,7 +172,11 @@ impl Compilation<'_> {
             .installed
             .extend(named.iter().flatten().map(|path| dependencies.read(path, Scope::Shared)));
         if let Some(pattern) = &language.unknown_reads {
-            inputs.is_partial |= regex(pattern)?.is_match(&decoded(&source.text));
+            let pattern = regex(pattern)?;
+            let counts = |found: Captures<'_>| found.get(found.len() - 1).is_some();
+            let texts = self.as_saved();
+            inputs.is_partial |=
+                texts.iter().any(|(_, text)| pattern.captures_iter(text).any(counts));
         }
         let missing = missing.into_iter().map(|path| (source.folder.join(path), Scope::Own));
         for (place, scope) in missing.chain(self.search.places.iter().cloned()) {

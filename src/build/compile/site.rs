@@ -20,8 +20,8 @@ use crate::{
 
 /// Needs the 32-bit headers of the C library and of the kernel.
 const PROBE: &str = "#include <errno.h>\nint main(void) { return sizeof(long) != 4; }\n";
-const NO_32_BITS: &str = "`long` has 32 bits, but here it has 64, since the compiler cannot make \
-    32-bit programs; on x86, installing g++-multilib (Debian, Ubuntu) would let it";
+const NO_32_BITS: &str = "the compiler cannot make 32-bit programs; on x86, installing \
+    g++-multilib (Debian, Ubuntu) would let it";
 
 /// What the site would say of a source.
 #[derive(Default)]
@@ -74,17 +74,20 @@ impl<'a> Compilation<'a> {
             && self.request.can_build_32_bits()?)
     }
 
-    /// A note, if the source uses a plain `long` and the compiler cannot give it the site's size.
+    /// A note, if the source uses a plain `long` and the build cannot give it the site's size.
     pub(super) fn long_note(&self) -> Result<Option<String>> {
         let request = self.request;
-        if self.has_32_bits || !request.site_has_32_bits() || request.can_build_32_bits()? {
+        if self.has_32_bits || !request.site_has_32_bits() {
             return Ok(None);
         }
         let long = regex(r"\blong\b(\s+(?:long|double)\b)?")?;
         let place = self.find(&long, false, |found| found.get(1).is_none())?;
-        Ok(place
-            .zip(request.site)
-            .map(|(place, site)| format!("{place}: {}'s {NO_32_BITS}", site.name)))
+        let Some((place, site)) = place.zip(request.site) else { return Ok(None) };
+        let why = if request.can_build_32_bits()? { "`__int128` needs that" } else { NO_32_BITS };
+        Ok(Some(format!(
+            "{place}: {}'s `long` has 32 bits, but here it has 64, since {why}",
+            site.name
+        )))
     }
 
     fn rules(&self, of: impl Fn(&'a Site) -> &'a [Rule]) -> impl Iterator<Item = &'a Rule> {

@@ -24,7 +24,11 @@ pub fn imports(source: &Source, listings: &Listings) -> Imports {
             }
             let files = files_under(&source.folder.join(name));
             imports.is_partial |= files.is_none();
-            found.extend(files.into_iter().flatten().filter(|file| may_be_code(file)));
+            // JSON can be loaded as a module.
+            let is_named_json = name.ends_with(".json") && text.contains(name.as_str());
+            found.extend(
+                files.into_iter().flatten().filter(|file| may_be_code(file) || is_named_json),
+            );
         }
         if found.len() > MOST_FILES {
             imports.is_partial = true;

@@ -18,10 +18,10 @@ use crate::build::{
 
 const MODULE_EXTENSIONS: [&str; 3] = ["py", "pyc", "so"];
 /// These load code from places that only a run can show.
-const LOADERS: [&str; 6] =
-    ["sys.path", "addsitedir", "runpy", "spec_from_file", "FileLoader", "from sys import path"];
+const LOADERS: [&str; 4] = ["addsitedir", "runpy", "spec_from_file", "FileLoader"];
 /// These do so if the script also reads a file.
-const LOADERS_OF_FILES: [&str; 3] = ["__file__", "exec(", "eval("];
+const LOADERS_OF_FILES: [&str; 4] = ["__file__", "argv[0]", "exec(", "eval("];
+const FILE_READERS: [&str; 4] = ["read_text(", "read_bytes(", ".load(", "loadtxt("];
 const IMPORT_FUNCTIONS: [&str; 2] = ["__import__(", "import_module("];
 
 struct Follower<'a> {
@@ -89,15 +89,16 @@ impl Follower<'_> {
 
     fn follow(&mut self, path: &Path, text: &str) {
         let folder = path.parent().unwrap_or(path);
-        let reads_a_file = text.contains("read_text(")
+        let reads_a_file = FILE_READERS.iter().any(|word| text.contains(word))
             || after(text, "open(").any(|rest| !rest.starts_with(['0', '1']));
-        if LOADERS.iter().any(|word| text.contains(word))
+        let mut modules = imported(text);
+        if uses_module_path(text, &modules)
+            || LOADERS.iter().any(|word| text.contains(word))
             || (reads_a_file && LOADERS_OF_FILES.iter().any(|word| text.contains(word)))
         {
             self.imports.is_partial = true;
             self.add_named_paths(folder, text);
         }
-        let mut modules = imported(text);
         for rest in IMPORT_FUNCTIONS.iter().flat_map(|function| after(text, function)) {
             match rest.strip_prefix(['"', '\'']).and_then(|rest| rest.split_once(['"', '\''])) {
                 Some((name, end)) if end.starts_with(')') => modules.push(name.to_owned()),
@@ -193,6 +194,18 @@ impl Follower<'_> {
     }
 }
 
+/// Whether it gets at `sys.path`, by any name. Many scripts have a `path` of their own.
+fn uses_module_path(text: &str, modules: &[String]) -> bool {
+    let has = |module: &str| modules.iter().any(|name| name == module);
+    let aliases =
+        after(text, "sys as ").filter_map(|rest| rest.split([',', ';', ' ', '\r', '\n']).next());
+    let mut names = aliases.chain(["sys", "sys')", "sys\")"]);
+    let is_assigned = after(text, "path").any(|rest| rest.trim_start().starts_with('='));
+    names.any(|name| text.contains(&format!("{name}.path")))
+        || has("sys.path")
+        || (has("sys.*") && text.contains("path") && !is_assigned)
+}
+
 fn stem(name: &str) -> &str {
     name.split('.').next().unwrap_or(name)
 }
@@ -242,6 +255,21 @@ fn imported(text: &str) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_module_path_is_noticed_by_any_name() {
+        for (text, expected) in [
+            ("import sys; sys.path.append('lib')", true),
+            ("from sys import stdin, path", true),
+            ("from sys import *\npath.insert(0, 'lib')", true),
+            ("import os, sys as s\ns.path += ['lib']", true),
+            ("__import__('sys').path[:0] = ['lib']", true),
+            ("from sys import *\npath = []\npath.append(1)", false),
+            ("import sys, os\npath.append(os.path.sep)", false),
+        ] {
+            assert_eq!(uses_module_path(text, &imported(text)), expected, "{text}");
+        }
+    }
 
     #[test]
     fn every_form_of_import_is_found() {

@@ -2,23 +2,27 @@
 
 import marshal
 import sys
+from _ast import Constant, Expr, Module, PyCF_ONLY_AST
 from _frozen_importlib_external import MAGIC_NUMBER
 
 
-def compiled(text: bytes, original: str) -> object:
-    if b"__file__" not in text and b"argv[0]" not in text and b"path[0]" not in text:
-        return compile(text, original, "exec")
-    import ast
-    import os
+def parsed(text: "bytes | str", original: str) -> Module:
+    """Importing `ast` would take longer than all the rest."""
+    module: Module = compile(text, original, "exec", PyCF_ONLY_AST)
+    return module
 
-    module = ast.parse(text, original)
+
+def compiled(text: bytes, original: str) -> object:
+    module = parsed(text, original)
+    body = module.body
     # A docstring and imports from __future__ must stay in front.
-    first = int(ast.get_docstring(module) is not None)
-    while first < len(module.body) and getattr(module.body[first], "module", "") == "__future__":
+    first = int(any(isinstance(it, Expr) and isinstance(it.value, Constant) for it in body[:1]))
+    while first < len(body) and getattr(body[first], "module", "") == "__future__":
         first += 1
-    module.body[first:first] = ast.parse(
+    body[first:first] = parsed(
         f"__file__ = __import__('sys').argv[0] = {original!a};"
-        f"__import__('sys').path[0] = {os.path.dirname(original)!a}"
+        f"__import__('sys').path[0] = {original.rpartition('/')[0]!a}",
+        original,
     ).body
     return compile(module, original, "exec")
 
@@ -27,6 +31,8 @@ def main(source: str, product: str, original: str) -> None:
     name = original.rpartition("/")[2]
     with open(source, "rb") as file:
         text = file.read()
+    # A sum of thousands of terms is a deep tree.
+    sys.setrecursionlimit(10_000)
     try:
         code = compiled(text, original)
     except SyntaxError as error:

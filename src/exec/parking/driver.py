@@ -6,9 +6,6 @@ It is run as `python -c DRIVER SCRIPT`. Any exit before the fork means that the 
 import sys
 
 loaded_at_start = set(sys.modules)
-# The first entry is the working folder, where a script would have its own.
-if sys.path[0] == "":
-    sys.path[0] = sys.argv[1].rpartition("/")[0]
 
 import atexit
 import gc
@@ -95,6 +92,9 @@ def has_loose_ends() -> bool:
 
 script = sys.argv[1]
 code = load(script)
+# The first entry is the working folder, where a script would have its own.
+if sys.path[0] == "":
+    sys.path[0] = os.path.dirname(code.co_filename)
 preload(code)
 # The script's module takes this one's place in the table. Only the table may refer to it, as
 # that decides the order in which its objects are finalised.

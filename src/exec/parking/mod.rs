@@ -32,6 +32,8 @@ const MOST_PROGRAMS: usize = 8;
 const FIRST_LIFETIME: u32 = 4;
 /// ...or once its runs have taken this many times as long as parking it did.
 const MOST_WORK_PER_PARKING: u32 = 32;
+/// A fork's CPU clock starts from zero, so a program that reads it must have used little before.
+const MOST_HIDDEN_CPU: Duration = Duration::from_millis(10);
 
 /// The programs that one launcher has run lately, the newest last.
 #[derive(Default)]
@@ -90,11 +92,15 @@ impl ParkingLot {
                 // The limits that the kernel keeps are set once, here.
                 program.bounds = bounds;
                 match start::park(runner, invocation, bounds, streams) {
-                    Ok(Started::Parked(process)) => *process,
+                    Ok(Started::Parked(process))
+                        if !invocation.reads_cpu_clock || process.cpu <= MOST_HIDDEN_CPU =>
+                    {
+                        *process
+                    }
                     Ok(Started::Overran(usage)) => {
                         return Ok(Some(Usage { parked: true, ..usage }));
                     }
-                    Err(_) => {
+                    _ => {
                         program.unfit = true;
                         return Ok(None);
                     }
