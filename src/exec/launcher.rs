@@ -36,6 +36,7 @@ pub struct Launcher {
     /// The launcher cannot take another request.
     busy: bool,
     parking: bool,
+    core: Option<usize>,
     /// That of the last request.
     visibility: Arc<Visibility>,
     spare_files: Vec<File>,
@@ -64,6 +65,8 @@ impl Launcher {
             .spawn()
             .context("cannot start a launcher")
             .map_err(name_low_limits)?;
+        // It must not inherit the core of a pinned thread.
+        platform::pin(Some(Pid::from_child(&process)), None);
         Ok(Self {
             process,
             socket,
@@ -71,6 +74,7 @@ impl Launcher {
             guard,
             busy: false,
             parking: false,
+            core: None,
             visibility: Arc::default(),
             spare_files: Vec::new(),
         })
@@ -106,6 +110,7 @@ impl Launcher {
             bounds,
             visibility: has_changed.then_some(Cow::Borrowed(&*invocation.visibility)),
             may_park,
+            core: self.core,
         };
         wire::send(&self.socket, &request, &stdio).context(GONE).map_err(name_low_limits)
     }
@@ -170,6 +175,8 @@ impl Drop for Launcher {
 pub struct Slot {
     launcher: Option<Launcher>,
     parking: bool,
+    /// The core of the thread that uses it, if that is pinned.
+    pub core: Option<usize>,
 }
 
 impl Slot {
@@ -222,7 +229,7 @@ impl Slot {
             None => Launcher::start(guard)?,
         };
         let launcher = self.launcher.insert(launcher);
-        launcher.parking = self.parking;
+        (launcher.parking, launcher.core) = (self.parking, self.core);
         Ok(launcher)
     }
 }

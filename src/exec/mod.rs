@@ -26,7 +26,7 @@ use std::{fs::File, io, os::unix::fs::FileExt};
 
 pub use cancel::{Cancel, Cancelled, Event, readable, writable};
 pub use launcher::{Captured, Launcher, Slot};
-pub use platform::{memory_file, missing_guards, processor_name};
+pub use platform::{allowed_cores, memory_file, missing_guards, processor_name};
 pub use request::{Bounds, Guard, Invocation, Parking};
 pub use server::serve_if_launcher;
 pub use terminal::{Stream, hand_over_terminal};
@@ -49,6 +49,11 @@ pub fn file_of(bytes: &[u8]) -> io::Result<File> {
     let file = memory_file()?;
     file.write_all_at(bytes, 0)?;
     Ok(file)
+}
+
+/// Keeps the calling thread on one core, or lets it use any again.
+pub fn pin_thread(core: Option<usize>) {
+    platform::pin(None, core);
 }
 
 /// The kernel's name and release, and the kind of processor.

@@ -68,6 +68,17 @@ pub fn children(parent: Pid) -> Vec<Pid> {
     Vec::new()
 }
 
+/// The cores that a thread can be pinned to.
+pub fn allowed_cores() -> Vec<usize> {
+    prefer_linux!(allowed_cores());
+    Vec::new()
+}
+
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+pub fn pin(process: Option<Pid>, core: Option<usize>) {
+    prefer_linux!(pin(process, core));
+}
+
 /// A nameless file that goes when it is closed.
 pub fn memory_file() -> io::Result<File> {
     prefer_linux!(memory_file());

@@ -36,6 +36,8 @@ pub struct Runner<'a> {
     guard: Guard,
     planner: Planner,
     spawner: Box<dyn Spawner>,
+    /// Where the launcher is pinned.
+    core: Option<usize>,
 }
 
 /// A child's bounds, and how much of them it has used.
@@ -115,12 +117,18 @@ impl<'a> Runner<'a> {
         planner.sampled = guard == Guard::Full && platform::sample(process::getpid()).is_some();
         planner.large_stack = guard != Guard::Open;
         let spawner = platform::enter(guard, scratch)?;
-        Ok(Self { socket, child_signals, guard, planner, spawner })
+        Ok(Self { socket, child_signals, guard, planner, spawner, core: None })
     }
 
     /// Whether a child is always a single process.
     pub fn forbids_processes(&self) -> bool {
         platform::forbids_processes(self.guard)
+    }
+
+    pub fn pin(&mut self, core: Option<usize>) {
+        if std::mem::replace(&mut self.core, core) != core {
+            platform::pin(None, core);
+        }
     }
 
     /// Runs a fresh process to its end.
@@ -157,6 +165,8 @@ impl<'a> Runner<'a> {
         stdio: [BorrowedFd<'_>; 3],
         traced: bool,
     ) -> Result<Pid> {
+        // A program may use every core, and may ask how many it has.
+        self.pin(None);
         let mut plan = self.planner.plan(invocation, bounds, stdio);
         plan.traced = traced;
         self.spawner.spawn(&plan).context("cannot start a process")

@@ -69,7 +69,7 @@ impl<'a> Server<'a> {
         #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
         if request.may_park
             && let Some(usage) =
-                self.parking.run(&mut self.runner, &invocation, request.bounds, &stdio)?
+                self.parking.run(&mut self.runner, &invocation, request.bounds, &stdio, request.core)?
         {
             return Ok(usage);
         }

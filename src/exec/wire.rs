@@ -30,6 +30,8 @@ pub struct Request<'a> {
     pub visibility: Option<Cow<'a, Visibility>>,
     /// The three files are plain ones, and the run may be a fork of a parked process.
     pub may_park: bool,
+    /// Where the thread that asks is pinned.
+    pub core: Option<usize>,
 }
 
 pub type Reply = Result<Usage, String>;

@@ -153,8 +153,7 @@ impl<'a> Search<'a> {
         (harness.listener)(Event::Note(&format!("seed {}", self.seed)));
         (harness.listener)(Event::Stage { unit: problem.units(), done: 0, total: None });
         // Runs in progress end by themselves, so a seed finds the same failure at any -j.
-        let outcome = harness.pool.on_workers(usize::MAX, |worker| {
-            worker.set_parking(true);
+        let outcome = harness.pool.on_parking_workers(|worker| {
             while let Some(turn) = self.next_turn() {
                 let begun = Instant::now();
                 self.take(turn, worker)?;

@@ -124,8 +124,7 @@ impl<'a> Prover<'a> {
             total: Some(self.count as u64),
         });
         let last_saved = Mutex::new(Instant::now());
-        let outcome = harness.pool.on_workers(usize::MAX, |worker| {
-            worker.set_parking(true);
+        let outcome = harness.pool.on_parking_workers(|worker| {
             while let Some(batch) = { locked(&self.batches).take() } {
                 if !self.judge(batch, worker)? {
                     worker.cancel.cancel();

@@ -15,7 +15,7 @@ use anyhow::Result;
 pub use gate::{Gate, Pace};
 
 use crate::{
-    exec::{Cancel, Cancelled, Guard, Slot},
+    exec::{self, Cancel, Cancelled, Guard, Slot},
     locked,
 };
 
@@ -36,6 +36,11 @@ impl Worker {
         self.parks = parks;
         self.solution.set_parking(parks);
         self.helper.set_parking(parks);
+    }
+
+    fn pin(&mut self, core: Option<usize>) {
+        exec::pin_thread(core);
+        (self.solution.core, self.helper.core) = (core, core);
     }
 
     /// Does some work with fresh processes only.
@@ -108,6 +113,22 @@ impl Pool {
             None if self.cancel.is_cancelled() => Err(Cancelled.into()),
             None => Ok(()),
         }
+    }
+
+    /// Runs `work` on all the workers, with parking. Where each can have a core, it keeps to one.
+    pub fn on_parking_workers(
+        &self,
+        work: impl Fn(&mut Worker) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let cores = Some(exec::allowed_cores()).filter(|cores| cores.len() == self.jobs);
+        let free_cores = Mutex::new(cores.unwrap_or_default());
+        self.on_workers(usize::MAX, |worker| {
+            worker.set_parking(true);
+            worker.pin(locked(&free_cores).pop());
+            let outcome = work(worker);
+            worker.pin(None);
+            outcome
+        })
     }
 
     /// Calls `work` for each index below `count`, starting them in order.

@@ -1,5 +1,6 @@
 //! What only Linux has: vfork-style starts, sampling through `/proc`, and the guards.
 
+mod cores;
 mod files;
 mod filter;
 mod footprint;
@@ -15,6 +16,7 @@ use std::{
 
 use rustix::fs::MemfdFlags;
 
+pub use cores::{allowed_cores, pin};
 pub use processes::{activity_under, children, is_running, sample};
 pub use spawn::enter;
 #[cfg(target_arch = "x86_64")]

@@ -63,6 +63,7 @@ impl ParkingLot {
         invocation: &Invocation,
         bounds: Bounds,
         stdio: &[OwnedFd; 3],
+        core: Option<usize>,
     ) -> Result<Option<Usage>> {
         let Some((_, fixed)) = invocation.parking else { return Ok(None) };
         // A sanitizer's shadow memory makes a fork slower than a start.
@@ -86,7 +87,7 @@ impl ParkingLot {
         if program.unfit {
             return Ok(None);
         }
-        let process = match program.process.take() {
+        let mut process = match program.process.take() {
             Some(process) => process,
             None => {
                 // The limits that the kernel keeps are set once, here.
@@ -107,6 +108,8 @@ impl ParkingLot {
                 }
             }
         };
+        runner.pin(core);
+        process.pin(core);
         let Ok(input_bytes) = streams.load(&stdio[0]) else { return Ok(None) };
         let Ok(child) = process.fork(&invocation.arguments[fixed..]) else {
             // A fork may have killed it. If it never served one, the next would fail too.

@@ -48,6 +48,7 @@ pub struct Parked {
     peak_kib: u64,
     /// A fork starts without these pages, where a fresh process would have them.
     mapped_kib: u64,
+    core: Option<usize>,
 }
 
 impl Parked {
@@ -74,10 +75,18 @@ impl Parked {
             cpu: platform::sample(id).context("no figure")?.0,
             peak_kib: figure("VmHWM:")?,
             mapped_kib: figure("RssFile:")?,
+            core: None,
             tracee,
             resume,
             arguments,
         })
+    }
+
+    /// Its forks start on that core, and are then free.
+    pub fn pin(&mut self, core: Option<usize>) {
+        if std::mem::replace(&mut self.core, core) != core {
+            platform::pin(Some(self.tracee.process.0), core);
+        }
     }
 
     /// Starts a run.
@@ -95,6 +104,7 @@ impl Parked {
             child.stop()?;
             setpgid(Some(child.0), Some(child.0))?;
             child.set_registers(&resume)?;
+            if self.core.is_some() { platform::pin(Some(child.0), None); }
             Ok(child.resume()?)
         };
         start().inspect_err(|_| child.kill_and_reap()).map(|()| child)
