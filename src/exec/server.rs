@@ -68,8 +68,13 @@ impl<'a> Server<'a> {
         let stdio: [OwnedFd; 3] = files.try_into().ok().context("too many open files")?;
         #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
         if request.may_park
-            && let Some(usage) =
-                self.parking.run(&mut self.runner, &invocation, request.bounds, &stdio, request.core)?
+            && let Some(usage) = self.parking.run(
+                &mut self.runner,
+                &invocation,
+                request.bounds,
+                &stdio,
+                request.core,
+            )?
         {
             return Ok(usage);
         }

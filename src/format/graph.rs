@@ -10,21 +10,20 @@ use super::{
 /// Checking that a graph is connected or acyclic takes memory for each vertex.
 pub const MOST_VERTICES: Int = 20_000_000;
 
-/// Disjoint sets of the numbers up to some limit.
+/// Disjoint sets of the numbers up to some limit. A member holds its parent. A root holds minus
+/// the number of its other members, so that memory is touched only for members that are used.
 #[derive(Default)]
-pub struct Groups(Vec<u32>);
+pub struct Groups(Vec<i32>);
 
 impl Groups {
     pub fn new(last: usize) -> Self {
-        // Zero marks a root, so that memory is touched only for the members that are used.
         Self(vec![0; last + 1])
     }
 
     pub fn root(&mut self, mut member: usize) -> usize {
-        while self.0[member] != 0 {
-            let parent = self.0[member] as usize;
-            if self.0[parent] != 0 {
-                self.0[member] = self.0[parent];
+        while let parent @ 1.. = self.0[member] {
+            if let grandparent @ 1.. = self.0[parent as usize] {
+                self.0[member] = grandparent;
             }
             member = self.0[member] as usize;
         }
@@ -35,15 +34,16 @@ impl Groups {
     pub fn join(&mut self, a: usize, b: usize) -> bool {
         let (a, b) = (self.root(a), self.root(b));
         if a != b {
-            self.0[a] = b as u32;
+            self.0[b] += self.0[a] - 1;
+            self.0[a] = b as i32;
         }
         a != b
     }
 
-    /// The same, but the lower root stays, so that a large group seldom sinks any deeper.
+    /// The same, but the larger group keeps its root, so that paths stay short.
     fn unite(&mut self, a: usize, b: usize) -> bool {
         let (a, b) = (self.root(a), self.root(b));
-        self.join(a.max(b), a.min(b))
+        if self.0[a] > self.0[b] { self.join(a, b) } else { self.join(b, a) }
     }
 }
 

@@ -157,17 +157,12 @@ fn spell_number(text: &mut Vec<u8>, value: Int, places: u32) {
     if value < 0 {
         text.push(b'-');
     }
-    let mut digits = [b'0'; 20];
-    let (mut rest, mut start) = (value.unsigned_abs() as u64, digits.len());
-    while rest > 0 {
-        start -= 1;
-        digits[start] += (rest % 10) as u8;
-        rest /= 10;
-    }
-    let point = digits.len() - places as usize;
-    text.extend_from_slice(&digits[start.min(point - 1)..point]);
+    let mut buffer = itoa::Buffer::new();
+    let digits = buffer.format(value.unsigned_abs() as u64).as_bytes();
+    let zeros = (places as usize + 1).saturating_sub(digits.len());
+    text.extend(std::iter::repeat_n(b'0', zeros));
+    text.extend_from_slice(digits);
     if places > 0 {
-        text.push(b'.');
-        text.extend_from_slice(&digits[point..]);
+        text.insert(text.len() - places as usize, b'.');
     }
 }

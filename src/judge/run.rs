@@ -147,7 +147,7 @@ fn explain(harness: &Harness<'_>, entries: &mut [Entry<'_>]) -> Result<()> {
         {
             if !solution.info.expected.allows(result.verdict) && !seen.contains(&result.verdict) {
                 seen.push(result.verdict);
-                let input = suite.problem.load(case)?;
+                let input = suite.problem.load_valid(case)?;
                 evidence::explain(
                     harness,
                     Trial::new(&suite.problem, solution, &input),
@@ -160,7 +160,7 @@ fn explain(harness: &Harness<'_>, entries: &mut [Entry<'_>]) -> Result<()> {
             .iter_mut()
             .enumerate()
             .filter_map(|(index, result)| Some((index, result.get_mut()?)));
-        let load = |index: usize| suite.problem.load(&suite.cases[index]);
+        let load = |index: usize| suite.problem.load_valid(&suite.cases[index]);
         suite
             .problem
             .checker
@@ -204,7 +204,7 @@ impl Entry<'_> {
                 CaseResult::new(&info.problem, &info.name, Some(&case.name), Finding::default());
             return Ok(pass.reused(CaseResult { answer_hash, ..row }));
         }
-        let input = problem.load(case)?;
+        let input = problem.load_valid(case)?;
         let trial = Trial {
             with_replay: index < REPLAYED_CASES,
             with_stderr: cases.len() == 1,

@@ -21,6 +21,7 @@ pub use solution::Solution;
 use crate::{
     build::Site,
     check::{Checker, Input},
+    files::Content,
     harness::Harness,
     model::{Fingerprint, ProblemInfo},
     pool::Worker,
@@ -113,8 +114,17 @@ impl Problem {
     }
 
     pub fn load(&self, case: &Case) -> Result<Input> {
+        self.load_by(case, |text| self.space.read(text))
+    }
+
+    /// The same for a case that has been `validated`, which is not done again for each solution.
+    pub fn load_valid(&self, case: &Case) -> Result<Input> {
+        self.load_by(case, |text| self.space.read_valid(text))
+    }
+
+    fn load_by(&self, case: &Case, read: impl FnOnce(Content) -> Result<Input>) -> Result<Input> {
         let worth = self.subtasks.worth.get(&case.name).copied();
-        Ok(Input { worth, ..space::load(&*self.space, case)? })
+        Ok(Input { worth, ..space::load(case, read)? })
     }
 
     /// Puts the groups in `info`, so that a run is scored. Gives a note on the cases in none.

@@ -94,6 +94,10 @@ impl Space for Declared {
         Ok(Input { size: Some(shape.size), ..Input::new(text) })
     }
 
+    fn read_valid(&self, text: Content) -> Result<Input> {
+        Ok(Input::new(text))
+    }
+
     fn split(&self, input: &Input) -> Option<Box<dyn Queries + '_>> {
         Some(Box::new(self.format.tests(&input.text.read().ok()?)?))
     }

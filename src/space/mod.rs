@@ -40,7 +40,12 @@ pub trait Space: Send + Sync {
         Ok(Input::new(text))
     }
 
-    /// The same for texts that are the same input.
+    /// The same for a text that is known to be valid. Its size may be left unknown.
+    fn read_valid(&self, text: Content) -> Result<Input> {
+        self.read(text)
+    }
+
+    /// Equal for texts that are the same input.
     fn identity(&self, text: &[u8]) -> Fingerprint {
         Fingerprint::of_bytes(text)
     }
@@ -211,9 +216,9 @@ pub fn of_cases(config: &Config) -> Arc<dyn Space> {
     }
 }
 
-/// A case as an input. An error names its file and line.
-pub fn load(space: &dyn Space, case: &Case) -> Result<Input> {
-    let input = space.read(case.input.clone()).map_err(|error| match error.downcast() {
+/// A case as an input, by one of a space's ways to read. An error names its file and line.
+pub fn load(case: &Case, read: impl FnOnce(Content) -> Result<Input>) -> Result<Input> {
+    let input = read(case.input.clone()).map_err(|error| match error.downcast() {
         Ok(Invalid { line, cause }) => anyhow!("{}:{line}: {cause}", case.shown()),
         Err(other) => other,
     })?;

@@ -104,7 +104,9 @@ impl Parked {
             child.stop()?;
             setpgid(Some(child.0), Some(child.0))?;
             child.set_registers(&resume)?;
-            if self.core.is_some() { platform::pin(Some(child.0), None); }
+            if self.core.is_some() {
+                platform::pin(Some(child.0), None);
+            }
             Ok(child.resume()?)
         };
         start().inspect_err(|_| child.kill_and_reap()).map(|()| child)
