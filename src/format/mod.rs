@@ -18,8 +18,10 @@ mod shrink;
 mod split;
 mod state;
 mod syntax;
+mod tape;
 #[cfg(test)]
 mod tests;
+mod vary;
 mod walk;
 mod write;
 
@@ -117,6 +119,11 @@ impl Format {
         let mut dice = Dice::new(Random::stream(seed, index));
         let recipe = Recipe::sample(&mut dice, index);
         self.draw(&mut dice, recipe).unwrap_or_else(|| self.example.clone())
+    }
+
+    /// A valid input that is a few edits away from an example, unless none was found.
+    pub fn vary(&self, example: &[u8], seed: u64, index: u64) -> Option<Vec<u8>> {
+        vary::vary(&self.syntax, example, &mut Dice::new(Random::stream(seed, index)))
     }
 
     /// An input of the largest size, whose shape varies with the index.

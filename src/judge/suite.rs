@@ -12,9 +12,6 @@ use crate::{
     workspace::{Case, CaseFilter, Spec, layouts::Found},
 };
 
-/// A counterexample is saved without an answer where there is no reference to give one.
-const COUNTEREXAMPLES: [&str; 2] = ["stress-", "verify-"];
-
 pub struct Suite {
     pub problem: Problem,
     pub cases: Vec<Case>,
@@ -40,9 +37,10 @@ pub fn cases_to_judge(spec: &Spec, filter: &CaseFilter) -> Result<Found> {
             }
         }
     }
-    // Among loose files, an input without an answer is often only a scratch file.
+    // A counterexample has no answer where there was no reference. Among loose files, an input
+    // without one is often only a scratch file.
     let is_excused = |case: &Case| {
-        COUNTEREXAMPLES.iter().any(|start| case.name.contains(start))
+        case.is_counterexample()
             || (spec.loose.is_some() && found.cases.iter().any(|other| other.answer.is_some()))
     };
     if spec.config.needs_answers()

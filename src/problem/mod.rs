@@ -32,7 +32,8 @@ use helpers::Referees;
 use subtasks::Subtasks;
 use validators::Validators;
 
-/// A format is guessed from no more of the cases than this, the smallest first.
+/// No more of the cases than this serve as examples.
+const MOST_EXAMPLES: usize = 1000;
 const MOST_EXAMPLE_BYTES: u64 = 4 << 20;
 
 pub struct Problem {
@@ -172,7 +173,9 @@ impl Problem {
                     self.info.id
                 )
             }
-            (Some(format), named) => (Arc::new(Declared::new(format.0.clone())), named.as_ref()),
+            (Some(format), named) => {
+                (Arc::new(Declared::new(format.0.clone(), &[])), named.as_ref())
+            }
             (None, named) => {
                 (self.space.clone(), named.as_ref().or(self.spec.config.generator.as_ref()))
             }
@@ -183,24 +186,23 @@ impl Problem {
         Ok(Arc::new(Generated::new(generator, arguments, known)))
     }
 
-    /// The same, or where nothing is known, a guess from the cases.
+    /// The same with what the cases teach: examples for a format, or else a guess at one.
     pub fn supply_or_guess(
         &self,
         harness: &Harness<'_>,
         supply: &Supply,
     ) -> Result<Arc<dyn Space>> {
         let space = self.supply(harness, supply)?;
-        if space.origin() != Origin::Unknown {
-            return Ok(space);
+        match (space.origin(), supply.format.as_ref().or(self.spec.config.input.as_ref())) {
+            (Origin::Unknown, _) => {}
+            (Origin::Declared, Some(format)) => {
+                // What a hunt has saved is left out, so that its seed gives the same inputs again.
+                let examples = self.examples(|case| !case.is_counterexample())?;
+                return Ok(Arc::new(Declared::new(format.0.clone(), &examples)));
+            }
+            _ => return Ok(space),
         }
-        let mut cases = self.spec.cases(&CaseFilter::default())?.cases;
-        cases.sort_by_cached_key(|case| case.input.size());
-        let mut bytes = 0;
-        let examples = cases.iter().take_while(|case| {
-            bytes += case.input.size();
-            bytes <= MOST_EXAMPLE_BYTES
-        });
-        let examples = examples.map(|case| case.input.read()).collect::<Result<Vec<_>>>()?;
+        let examples = self.examples(|_| true)?;
         let guess = match examples.is_empty() {
             true => Err("there is no case to guess their format from".to_owned()),
             false => Declared::guessed(&examples),
@@ -209,6 +211,19 @@ impl Problem {
             "inputs are needed: give --input FORMAT or --gen PROGRAM, or name a `generator` in problem.yaml",
         )?;
         Ok(Arc::new(guess))
+    }
+
+    /// The inputs of the smallest cases.
+    fn examples(&self, is_wanted: impl Fn(&Case) -> bool) -> Result<Vec<Vec<u8>>> {
+        let mut cases = self.spec.cases(&CaseFilter::default())?.cases;
+        cases.retain(is_wanted);
+        cases.sort_by_cached_key(|case| case.input.size());
+        let mut bytes = 0;
+        let examples = cases.iter().take(MOST_EXAMPLES).take_while(|case| {
+            bytes += case.input.size();
+            bytes <= MOST_EXAMPLE_BYTES
+        });
+        examples.map(|case| case.input.read()).collect()
     }
 
     /// The solution that gives answers, where the problem has one and has a use for answers.

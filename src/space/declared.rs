@@ -21,12 +21,17 @@ const FEW_INPUTS: usize = 200;
 const DRAWS: u64 = 2000;
 /// With a longer example, the draws would take long and find many inputs.
 const SHORT_EXAMPLE_BYTES: usize = 100;
+/// Of the inputs of a hunt, one in so many is an edit of an example.
+const VARIED_ONE_IN: u64 = 4;
+const LONGEST_VARIED_BYTES: usize = 2048;
 const BENCH_SEED: u64 = 1;
 
 pub struct Declared {
     format: Arc<Format>,
     is_guess: bool,
     narrow: Option<Narrow>,
+    /// Short valid cases, from which some of a hunt's inputs are made.
+    examples: Vec<Vec<u8>>,
 }
 
 /// A guess before it was widened. Its inputs are the likeliest to be valid, so they come first.
@@ -48,22 +53,25 @@ fn few_inputs(format: &Format) -> Option<IndexSet<Vec<u8>>> {
 }
 
 impl Declared {
-    pub fn new(format: Arc<Format>) -> Self {
-        Self { format, is_guess: false, narrow: None }
+    pub fn new(format: Arc<Format>, examples: &[Vec<u8>]) -> Self {
+        let is_fit =
+            |text: &&Vec<u8>| text.len() <= LONGEST_VARIED_BYTES && format.validate(text).is_ok();
+        let examples = examples.iter().filter(is_fit).cloned().collect();
+        Self { format, is_guess: false, narrow: None, examples }
     }
 
     /// The error says why there is no guess.
     pub fn guessed(examples: &[Vec<u8>]) -> Result<Self, String> {
-        let examples = Vec::from_iter(examples.iter().map(Vec::as_slice));
-        let narrow = Format::parse(&guess(&examples)?)?;
-        if examples.iter().all(|text| text.len() <= SHORT_EXAMPLE_BYTES)
-            && let Some(inputs) = few_inputs(&narrow)
-            && let Ok(wider) = guess_wider(&examples)
+        let texts = Vec::from_iter(examples.iter().map(Vec::as_slice));
+        let (mut format, mut narrow) = (Format::parse(&guess(&texts)?)?, None);
+        if texts.iter().all(|text| text.len() <= SHORT_EXAMPLE_BYTES)
+            && let Some(inputs) = few_inputs(&format)
+            && let Ok(wider) = guess_wider(&texts)
         {
-            let narrow = Some(Narrow { format: narrow, inputs });
-            return Ok(Self { format: Arc::new(Format::parse(&wider)?), is_guess: true, narrow });
+            let format = std::mem::replace(&mut format, Format::parse(&wider)?);
+            narrow = Some(Narrow { format, inputs });
         }
-        Ok(Self { format: Arc::new(narrow), is_guess: true, narrow: None })
+        Ok(Self { is_guess: true, narrow, ..Self::new(Arc::new(format), examples) })
     }
 
     fn sized(&self, size: Option<u64>, seed: u64) -> Result<Input> {
@@ -113,7 +121,14 @@ impl Space for Declared {
     }
 
     fn sample(&self, seed: u64, index: u64, _: &mut Worker) -> Result<Input> {
-        Ok(Input::new(self.format.sample(seed, index)))
+        let (turn, place) = (index / VARIED_ONE_IN, index % VARIED_ONE_IN);
+        let varied = match (turn as usize).checked_rem(self.examples.len()) {
+            Some(which) if place + 1 == VARIED_ONE_IN => {
+                self.format.vary(&self.examples[which], seed, index)
+            }
+            _ => None,
+        };
+        Ok(Input::new(varied.unwrap_or_else(|| self.format.sample(seed, index))))
     }
 
     fn largest(&self, seed: u64, index: u64) -> Option<Input> {

@@ -211,7 +211,7 @@ impl Space for Unknown {
 pub fn of_cases(config: &Config) -> Arc<dyn Space> {
     match (config.puzzle(), &config.input) {
         (Some(puzzle), _) => Arc::new(puzzle::Boards(puzzle.clone())),
-        (None, Some(format)) => Arc::new(Declared::new(format.0.clone())),
+        (None, Some(format)) => Arc::new(Declared::new(format.0.clone(), &[])),
         (None, None) => Arc::new(Unknown),
     }
 }

@@ -18,6 +18,11 @@ pub struct Case {
 }
 
 impl Case {
+    /// Whether `stress` or `verify` saved it.
+    pub fn is_counterexample(&self) -> bool {
+        ["stress-", "verify-"].iter().any(|start| self.name.contains(start))
+    }
+
     pub fn shown(&self) -> String {
         self.input.path().map_or_else(|| self.name.clone(), files::shown)
     }

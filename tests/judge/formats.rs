@@ -27,6 +27,22 @@ fn stress_shrinks_a_failure_to_the_least_input() {
 }
 
 #[test]
+fn stress_edits_the_samples_and_so_finds_what_chance_cannot() {
+    let folder = Folder::new();
+    let finder = |words: &str| {
+        format!(
+            "#include <stdio.h>\n#include <string.h>\nchar s[101];\nint main() {{ scanf(\"%s\", s); puts({words} ? \"YES\" : \"NO\"); }}"
+        )
+    };
+    folder.write("right.c", finder("strstr(s, \"judgement\")"));
+    folder.write("wrong.c", finder("!strcmp(s, \"judgement\")"));
+    folder.write("1.in", "judgement\n").write("1.ans", "YES\n");
+    let record =
+        folder.record("stress wrong.c right.c --input 's=[a-z]{1,100}' --time 5m --seed 1", 1);
+    assert_eq!(record["counterexample"]["input"].as_str().unwrap().len(), "judgement\n".len() + 1);
+}
+
+#[test]
 fn stress_tries_the_largest_size() {
     let folder = folder();
     folder.write("short.c", largest("-2e9", 4999));

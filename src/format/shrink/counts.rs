@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
-use super::{
-    Pass, Shrinker,
+use super::{Pass, Shrinker};
+use crate::format::{
+    expr::Int,
+    graph::MOST_VERTICES,
     tape::{Counted, Mend, change},
+    walk::Choice,
 };
-use crate::format::{expr::Int, graph::MOST_VERTICES, walk::Choice};
 
 /// Passes that take a run for each turn, or for each two, need a count of at most this.
 const SHORT: usize = 12;

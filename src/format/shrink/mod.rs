@@ -6,8 +6,6 @@
 
 mod counts;
 mod order;
-mod replay;
-mod tape;
 mod values;
 
 use std::{
@@ -20,6 +18,7 @@ use rustc_hash::FxHashSet;
 use super::{
     expr::Int,
     syntax::Syntax,
+    tape,
     walk::{Choice, Walk},
 };
 
@@ -100,8 +99,7 @@ impl Shrinker<'_, '_> {
         if self.idle > MOST_IDLE {
             return Err(Halt::Idle);
         }
-        let Some((text, tape, tests)) = replay::replay(self.syntax, choices, self.tape.len())
-        else {
+        let Some((text, tape, tests)) = tape::replay(self.syntax, choices, self.tape.len()) else {
             return Ok(false);
         };
         let by_size = (tests, tape.len()).cmp(&(self.tests, self.tape.len()));

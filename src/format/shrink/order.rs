@@ -1,11 +1,11 @@
 //! The passes that put an input in its simplest order, so that every start ends the same way.
 
-use super::{
-    Pass, Shrinker, rank, ranks,
+use super::{Pass, Shrinker, rank, ranks, values::FEW};
+use crate::format::{
+    expr::Int,
     tape::{Run, sort_edges},
-    values::FEW,
+    walk::Choice,
 };
-use crate::format::{expr::Int, walk::Choice};
 
 impl Shrinker<'_, '_> {
     /// Swaps two values, or else all of the one for all of the other.

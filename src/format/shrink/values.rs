@@ -2,13 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::{
-    Pass, Shrinker, rank,
-    tape::{Mend, change},
-};
+use super::{Pass, Shrinker, rank};
 use crate::format::{
     expr::{Id, Int, Span},
     syntax::{Kind, Spelling},
+    tape::{Mend, change},
     walk::Choice,
 };
 

@@ -10,6 +10,9 @@ fn every_generated_input_is_valid() {
         let mut inputs: Vec<_> = (0..200).map(|index| format.sample(7, index * 5)).collect();
         let stand_ins = inputs.iter().filter(|input| **input == format.example).count();
         assert!(stand_ins < 40, "{written}: {stand_ins}");
+        let varied =
+            inputs.iter().zip(0..).filter_map(|(input, index)| format.vary(input, 7, index));
+        inputs.extend(varied.collect::<Vec<_>>());
         inputs.extend((0..14).map(|index| format.largest(7, index)));
         inputs.push(format.generate(None, 7).unwrap());
         for input in inputs {

@@ -1,11 +1,15 @@
 //! Edits of a tape that keep its meaning: taking away some of what a count counts, or
 //! renumbering it, in every array, index and graph that the count governs.
 
+mod replay;
+
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use crate::format::{
+pub use replay::replay;
+
+use super::{
     expr::{Expr, Id, Int, Op},
     graph::{Groups, pair},
     syntax::{Graph, Role, Syntax},
@@ -157,6 +161,17 @@ impl<'a> Counted<'a> {
         }
         let mut kept = kept.into_iter();
         tape.retain(|_| kept.next() == Some(true));
+        tape
+    }
+
+    /// The tape in which some of the things counted come twice.
+    pub fn with_copies(&self, things: Range<usize>) -> Vec<Choice> {
+        let mut tape = self.tape.to_vec();
+        tape[self.place].value += things.len() as Int;
+        for row in self.rows.iter().rev() {
+            let places = row.places(self.turns(row, things.clone()));
+            tape.splice(places.end..places.end, self.tape[places].iter().copied());
+        }
         tape
     }
 
