@@ -12,7 +12,9 @@ use super::{
     judging::{Judging, Overrides, as_setting},
 };
 use crate::{
+    check::Input,
     files::{self, Content, LARGEST_CASE},
+    harness::Harness,
     model::{Event, words::counted},
     problem::{Intake, Problem},
     workspace::{Case, Workspace, check_name},
@@ -53,31 +55,8 @@ impl Arguments {
         }
         let stem = file.file_stem().and_then(|stem| stem.to_str());
         let stem = stem.filter(|stem| file.is_file() && check_name(stem).is_ok());
-        let (problem, input) = Judging::default().with_harness(workspace, |harness| {
-            let mut spec = self.overrides.open(workspace, harness, &self.problem)?;
-            spec.config.reference = self.reference.as_deref().map(as_setting).transpose()?.or(spec.config.reference);
-            if self.answer.is_none() && spec.config.needs_answers() && spec.config.reference.is_none() {
-                bail!(
-                    "a case of {} needs its answer: give --answer FILE, or --answer - to paste it, or a `reference` solution by --reference FILE or in problem.yaml",
-                    spec.argument()
-                );
-            }
-            let problem = Problem::resolve(harness, spec)?;
-            let reference = if self.answer.is_none() { problem.reference(harness)? } else { None };
-            (harness.listener)(Event::Finished);
-            let text = read(file, "input")?;
-            if text.size() == 0 && self.file.is_none() {
-                bail!("stdin was empty; to add an empty case on purpose, name an empty file");
-            }
-            let answer = self.answer.as_deref().map(|path| read(path, "answer")?.read()).transpose()?;
-            let name = if file == "-" { "stdin".to_owned() } else { file.display().to_string() };
-            let mut worker = harness.pool.worker();
-            let mut input = problem.validated(&Case { name, input: text, answer: answer.map(Into::into) }, &mut worker)?;
-            if let Some(reference) = reference {
-                input.answer = Some(reference.answer(&input, &mut worker)?);
-            }
-            Ok((problem, input))
-        })?;
+        let (problem, input) = Judging::default()
+            .with_harness(workspace, |harness| self.answered_input(workspace, harness, file))?;
         let is_puzzle = problem.info.puzzle.is_some();
         let answer = match input.answer.as_ref().map(Content::size) {
             None => "",
@@ -106,6 +85,42 @@ impl Arguments {
             }
         })?;
         Ok(Status::AsExpected)
+    }
+
+    /// The problem, and the input once it is known to be valid.
+    fn answered_input(
+        &self,
+        workspace: &Workspace,
+        harness: &Harness<'_>,
+        file: &Path,
+    ) -> Result<(Problem, Input)> {
+        let mut spec = self.overrides.open(workspace, harness, &self.problem)?;
+        if let Some(reference) = &self.reference {
+            spec.config.reference = Some(as_setting(reference)?);
+        }
+        if self.answer.is_none() && spec.config.needs_answers() && spec.config.reference.is_none() {
+            bail!(
+                "a case of {} needs its answer: give --answer FILE, or --answer - to paste it, or \
+                 a `reference` solution by --reference FILE or in problem.yaml",
+                spec.argument()
+            );
+        }
+        let problem = Problem::resolve(harness, spec)?;
+        let reference = if self.answer.is_none() { problem.reference(harness)? } else { None };
+        (harness.listener)(Event::Finished);
+        let text = read(file, "input")?;
+        if text.size() == 0 && self.file.is_none() {
+            bail!("stdin was empty; to add an empty case on purpose, name an empty file");
+        }
+        let answer = self.answer.as_deref().map(|path| read(path, "answer")?.read()).transpose()?;
+        let name = if file == "-" { "stdin".to_owned() } else { file.display().to_string() };
+        let case = Case { name, input: text, answer: answer.map(Into::into) };
+        let mut worker = harness.pool.worker();
+        let mut input = problem.validated(&case, &mut worker)?;
+        if let Some(reference) = reference {
+            input.answer = Some(reference.answer(&input, &mut worker)?);
+        }
+        Ok((problem, input))
     }
 }
 

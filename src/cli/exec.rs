@@ -44,31 +44,33 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn execute(self, workspace: &Workspace) -> Result<Status> {
-        self.judging.with_harness(workspace, |harness| {
-            let overrides = &self.judging.overrides;
-            let spec = overrides.open(workspace, harness, &self.problem)?;
-            let named = overrides.solutions(workspace, &self.problem, self.solution.as_slice());
-            let sources = spec.choose_solutions(&named, |path| harness.is_source(path))?;
-            let [source] = &sources[..] else {
-                bail!("exec runs one solution, on stdin or on --case NAME: judge exec a.cpp < input.txt");
-            };
-            let problem = Problem::resolve(harness, spec)?;
-            let solution = Solution::build_with(harness, &problem, source, &harness.pool.cancel, |options| {
-                options.debug = self.debug
-            })?;
-            (harness.listener)(Event::Finished);
-            if let Some(refusal) = &solution.refusal {
-                format!("CE: {}", refusal.message.as_deref().unwrap_or_default()).lines().for_each(console::stderr_line);
-                if solution.program.is_none() {
-                    return Ok(Status::Unexpected);
-                }
+        self.judging.with_harness(workspace, |harness| self.build_and_run(workspace, harness))
+    }
+
+    fn build_and_run(&self, workspace: &Workspace, harness: &Harness<'_>) -> Result<Status> {
+        let overrides = &self.judging.overrides;
+        let spec = overrides.open(workspace, harness, &self.problem)?;
+        let named = overrides.solutions(workspace, &self.problem, self.solution.as_slice());
+        let sources = spec.choose_solutions(&named, |path| harness.is_source(path))?;
+        let [source] = &sources[..] else {
+            bail!("exec runs one solution, on stdin or on --case NAME: judge exec a.cpp < in.txt");
+        };
+        let (problem, cancel) = (Problem::resolve(harness, spec)?, &harness.pool.cancel);
+        let solution =
+            Solution::build_with(harness, &problem, source, cancel, |it| it.debug = self.debug)?;
+        (harness.listener)(Event::Finished);
+        if let Some(refusal) = &solution.refusal {
+            let message = format!("CE: {}", refusal.message.as_deref().unwrap_or_default());
+            message.lines().for_each(console::stderr_line);
+            if solution.program.is_none() {
+                return Ok(Status::Unexpected);
             }
-            let input = self.input(&problem)?;
-            match self.debug {
-                true => judge::debug(&problem, &solution, input.as_ref()).map(|()| Status::AsExpected),
-                false => run(harness, &problem, &solution, input),
-            }
-        })
+        }
+        let input = self.input(&problem)?;
+        match self.debug {
+            true => judge::debug(&problem, &solution, input.as_ref()).map(|()| Status::AsExpected),
+            false => run(harness, &problem, &solution, input),
+        }
     }
 
     /// None where stdin can be passed on as it comes.

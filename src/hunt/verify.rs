@@ -44,14 +44,20 @@ pub fn verify(target: Target<'_>, source: &Source, plan: Plan) -> Result<Record>
     harness.record(Body::Verify(Proof::default()), |record| {
         record.shards.extend(plan.shard);
         let id = &problem.info.id;
-        let states = space.enumerate().map_err(|cause| anyhow!("cannot verify {id}: {cause}; try `judge stress`"))?;
+        let states = space
+            .enumerate()
+            .map_err(|cause| anyhow!("cannot verify {id}: {cause}; try `judge stress`"))?;
         let answers = Answers::new(problem, problem.reference(harness)?, SHRINKING_BUDGET_MS);
         if answers.reference.is_none() && problem.spec.config.needs_answers() {
-            bail!("a proof needs answers to compare with: name a reference after the solution, or in problem.yaml");
+            bail!(
+                "a proof needs answers to compare with: name a reference after the solution, or \
+                 in problem.yaml"
+            );
         }
         let sifted = if problem.has_validator() { " that the validator accepts" } else { "" };
         let covers = states.covers() + sifted;
-        record.body = Body::Verify(Proof { states: states.count() as u64, covers, ..Proof::default() });
+        record.body =
+            Body::Verify(Proof { states: states.count() as u64, covers, ..Proof::default() });
         target.describe(&answers, record);
         // The question is whether it is right, not whether it is known to be wrong.
         let source = Source { expected: Expected::default(), ..source.clone() };

@@ -32,6 +32,7 @@ use super::{
 };
 use crate::{
     exec::Cancel,
+    files,
     model::{Event, Fingerprint, Listener},
 };
 use code::Code;
@@ -169,7 +170,10 @@ struct Compilation<'a> {
 impl<'a> Compilation<'a> {
     fn new(request: &'a Request<'a>) -> Result<Self> {
         let (source, language) = (request.source, request.language);
-        (request.listener)(Event::Working(&format!("building {}", source.name())));
+        // In a class, only the folder tells one person's source from another's.
+        let is_bundled = request.cache().holds(&source.main);
+        let name = if is_bundled { source.name() } else { files::shown(&source.main) };
+        (request.listener)(Event::Working(&format!("building {name}")));
         let scratch = request.cache().draft()?;
         let mut search = includes::Search::default();
         if language.reads() == Reads::Includes {
