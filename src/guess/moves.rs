@@ -31,6 +31,8 @@ pub struct Reading<'a> {
     /// Those that a count has named.
     pub used: Vec<Slot>,
     pub next_slot: Slot,
+    /// Those that count the repetitions around it.
+    pub outer: Vec<Slot>,
     /// How many repetitions are around it.
     pub depth: usize,
     pub cost: u32,
@@ -105,9 +107,13 @@ fn are_alike(tokens: &[Token]) -> bool {
 
 /// What an array costs more when its length never changes, so that it may be a pair or a triple.
 fn chance(from: &Reading, count: Count) -> u32 {
+    let is_array = |items: &Vec<Item>| matches!(items[..], [Item::Array(_, own)] if own == count);
+    let is_second =
+        matches!(from.parts.last(), Some(Part::Line(kinds)) if kinds.iter().all(is_array));
     let goes_back = count.slots().first() <= from.used.last();
     match from.depth {
         0 => 2,
+        _ if is_second => 0,
         _ if goes_back => 18,
         _ => 6,
     }
@@ -224,6 +230,10 @@ pub fn body_cost(from: &Reading, repeat: &Repeat) -> u32 {
         )
     };
     let is_formless = matches!(&body[..], [Part::Line(kinds)] if matches!(kinds[0][..], [Item::Text(_) | Item::Array(_, Count::Open)]));
+    let starts_with_length = |cursor: &Cursor| {
+        matches!(cursor.rest, [first, second, ..] if first.whole.text.len() < second.whole.text.len()
+            && first.whole.text.parse() == Ok(second.whole.text.len()))
+    };
     match (count, terminator) {
         // This would read anything, and the first line is likely a count that was not understood.
         (Count::Open | Count::Fixed(_), _)
@@ -232,6 +242,13 @@ pub fn body_cost(from: &Reading, repeat: &Repeat) -> u32 {
             NEVER
         }
         _ if has_counts && body.len() > 1 => 0,
+        // These lines are likely tests of several lines each.
+        (Count::Scaled { times: 2.., .. } | Count::Product(..) | Count::Power { .. }, _)
+            if is_formless =>
+        {
+            60
+        }
+        _ if from.cursors.iter().all(starts_with_length) => 60 * u32::from(body.len() == 1),
         (Count::Open, None) => 60,
         (Count::Open, Some(_)) => 20,
         _ if is_first && is_pair => 2,
@@ -256,7 +273,12 @@ fn counts(from: &Reading) -> Vec<(Count, u32)> {
     let sizes = &from.sizes[from.sizes.len().saturating_sub(MOST_SIZES)..];
     let mut counts = vec![];
     for (place, &slot) in sizes.iter().enumerate() {
-        let cost = place.min(3) as u32 + if from.used.contains(&slot) { 4 } else { 0 };
+        let reuse = match from.outer.contains(&slot) && !from.parts.is_empty() {
+            // The number of tests hardly ever counts something in a test.
+            true => 30,
+            false => 4 * u32::from(from.used.contains(&slot)),
+        };
+        let cost = place.min(3) as u32 + reuse;
         for (times, plus, rarity) in
             [(1, 0, 0), (1, -1, 12), (1, 1, 25), (2, 0, 21), (2, -1, 36), (3, 0, 35)]
         {

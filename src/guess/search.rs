@@ -9,8 +9,9 @@ use super::moves::{self, Move, Reading};
 use super::shape::{Count, Cursor, Observer, Part, Repeat, Slot};
 use super::text::{Line, Token};
 
-/// How many readings are followed from one place in the examples.
-const BEAM: usize = 5;
+/// How many readings are followed from one place in the examples. A test's first round fits
+/// many by chance, which only the later rounds rule out.
+const BEAM: [usize; 3] = [5, 16, 5];
 /// Dearer shapes are looked for only when there is no cheaper one.
 const COST_LIMITS: [u32; 5] = [100, 160, 240, 360, 600];
 /// The most parts of an input, of a test in it, and of a row in that.
@@ -30,6 +31,7 @@ pub fn shapes<'a>(examples: &[&'a [Line<'a>]]) -> Vec<Vec<Part<'a>>> {
         cursors: examples.iter().map(|lines| Cursor::new(lines)).collect(),
         sizes: vec![],
         used: vec![],
+        outer: vec![],
         next_slot: 0,
         depth: 0,
         cost: 0,
@@ -49,11 +51,12 @@ struct Search {
 impl Search {
     /// The cheapest ways to go on from `start` to each place.
     fn readings<'a>(&mut self, start: Reading<'a>, mut limit: u32) -> Vec<Reading<'a>> {
+        let beam = BEAM[start.depth];
         let mut waiting = BTreeMap::from([(start.lines_left(), vec![start])]);
         let mut found = vec![];
         while let Some((left, mut readings)) = waiting.pop_last() {
             readings.sort_by_key(|reading| reading.cost);
-            for reading in readings.into_iter().take(BEAM) {
+            for reading in readings.into_iter().take(beam) {
                 if left > 0 && reading.parts.len() < MOST_PARTS[reading.depth] {
                     for next in self.successors(&reading, limit) {
                         if next.depth == 0 && next.lines_left() == 0 {
@@ -104,6 +107,7 @@ impl Search {
             cursors: entered.cloned().collect(),
             sizes: from.sizes.clone(),
             used: [from.used.clone(), count.slots()].concat(),
+            outer: [from.outer.clone(), count.slots()].concat(),
             next_slot: from.next_slot + 1,
             depth: from.depth + 1,
             cost: 0,
@@ -146,6 +150,7 @@ impl Search {
             cursors,
             sizes,
             next_slot: step.next_slot,
+            outer: from.outer.clone(),
             depth: from.depth,
             cost: from.cost + step.cost + mixed * MIXED_COST,
         };
