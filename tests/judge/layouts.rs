@@ -36,7 +36,7 @@ fn listed(found: &Found) -> String {
 }
 
 /// The files of a folder, and the names of the cases that its first file gets.
-const FOLDERS: [(&str, &str); 21] = [
+const FOLDERS: [(&str, &str); 22] = [
     ("a.cpp", ""),
     ("a.cpp b.cpp", ""),
     ("a.cpp brute.cpp gen.py sample1.in sample1.out", "sample1"),
@@ -48,6 +48,7 @@ const FOLDERS: [(&str, &str); 21] = [
     ("b.cpp a.cpp a1.in", ""),
     ("a.py a.cpp b.cpp a_input0.txt b_input0.txt", "a_input0"),
     ("a.cpp a2.cpp a1.in a2.in a2_1.in", "a1 a2"),
+    ("a2.cpp a.cpp a1.in a_stress-5d49e0a5.in", "a1 a_stress-5d49e0a5"),
     ("sum2.cpp sum.cpp sum1.in sum2.in sum3.in", "sum1 sum2 sum3"),
     ("a.cpp a_stress.py a1.in a_stress-5d49e0a5.in", "a1 a_stress-5d49e0a5"),
     ("a2.cpp a1.cpp a1_1.in a2_1.in", "a2_1"),
@@ -95,10 +96,13 @@ fn what_is_left_out_is_named() {
         ("a.cpp a1.in c1.in", "Left out (it seems to be for another problem): c1"),
         ("a.cpp down/1.in down/1.ans", "There are cases in down; --cases FOLDER uses them."),
         ("a.cpp big.py a1.in big.in", "Left out (it is named after another source): big"),
+        ("a.cpp big.py a1.in big1.in", "Left out (it is named after another source): big1"),
+        ("1.py 2.py 1.in 2.in", "Left out (it is named after another source): 2"),
         ("a.cpp b.cpp a1.in b2.ans", ""),
         ("a.cpp b.cpp a.in b.in", ""),
     ] {
-        assert_eq!(found(&folder_of(files), "a.cpp").notes.concat(), note, "{files}");
+        let source = files.split(' ').next().unwrap();
+        assert_eq!(found(&folder_of(files), source).notes.concat(), note, "{files}");
     }
 }
 
@@ -114,7 +118,8 @@ fn what_a_compiler_or_the_solution_wrote_is_no_answer() {
     );
     assert!(first.notes.concat().contains("rename it to in.ans"), "{:?}", first.notes);
     let second = found(folder.write("in.ans", "right"), "a.cpp");
-    assert_eq!((listed(&second), second.notes), ("a= in=right".into(), vec![]));
+    assert_eq!(listed(&second), "a= in=right");
+    assert!(!second.notes.concat().contains("rename"));
 }
 
 #[test]

@@ -155,9 +155,8 @@ impl Found {
         });
         self.notes.extend(left_out("it seems to be for another problem", unwritten));
         let has_own = own.is_some() || !self.cases.is_empty();
-        // Other problems' cases need no word where they are named like this one's.
-        let has_namesake = own.as_ref().is_some_and(|own| owners.is_namesake(own));
-        others.retain(|other| !has_own || (owners.is_namesake(other) && !has_namesake));
+        // Other names may be those of generators or brute forces, so the doubt is told.
+        others.retain(|other| !(has_own && owners.is_in_contest_with(other)));
         self.notes.extend(left_out("it is named after another source", others));
         let is_one_problem = !has_own && count > 0 && count == pairing.pairs.len();
         self.home.prefix = match own.as_ref().and_then(|own| owners.own_folder(own)) {

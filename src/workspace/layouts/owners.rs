@@ -55,20 +55,22 @@ impl Owners {
         let lowered = case.to_lowercase();
         let Some((part, longest)) = self.named_part(&lowered) else { return Owner::Nobody };
         // `a2.cpp` beside `a.cpp` is a second try, so both have `a1.in` and `a2.in`.
-        let is_in_series = word_ends(part).any(|end| {
-            let start = &part[..end];
-            let is_first_try = self.all.contains(start) && is_numbered(&self.this, start);
-            (start == self.this || is_first_try) && is_number(&part[end..])
-        });
         // What was saved for `a.cpp` is its own, although there is an `a_stress.py`.
-        let saved = part.strip_prefix(&self.this).and_then(|rest| rest.strip_prefix('_'));
-        let is_saved = saved.is_some_and(|name| SAVED_NAMES.iter().any(|it| name.starts_with(it)));
-        if longest == self.this || is_in_series || is_saved { Owner::This } else { Owner::Other }
+        let is_in_series = word_ends(part).any(|end| {
+            let (start, rest) = part.split_at(end);
+            let is_first_try = self.all.contains(start) && is_numbered(&self.this, start);
+            (start == self.this || is_first_try) && (is_number(rest) || is_saved(rest))
+        });
+        if longest == self.this || is_in_series { Owner::This } else { Owner::Other }
     }
 
-    /// Whether a case has just a source's name, as `big.in` has when `big.py` made it.
-    pub fn is_namesake(&self, case: &str) -> bool {
-        self.all.contains(&last_part(case).to_lowercase())
+    /// Whether this source and a case's owner have the letters of a contest's problems.
+    pub fn is_in_contest_with(&self, case: &str) -> bool {
+        let is_lettered = |stem: &str| {
+            let rest = stem.strip_prefix(|letter| PROBLEM_LETTERS.contains(&letter));
+            rest.is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
+        };
+        is_lettered(&self.this) && self.stem_of_owner(case).is_some_and(|stem| is_lettered(&stem))
     }
 
     pub fn stem_of_owner(&self, case: &str) -> Option<String> {
@@ -110,6 +112,10 @@ impl Owners {
 
 fn is_numbered(name: &str, start: &str) -> bool {
     word_ends(name).any(|end| name[..end] == *start && is_number(&name[end..]))
+}
+
+fn is_saved(rest: &str) -> bool {
+    rest.strip_prefix('_').is_some_and(|name| SAVED_NAMES.iter().any(|it| name.starts_with(it)))
 }
 
 fn is_number(text: &str) -> bool {
