@@ -31,6 +31,7 @@ seq "$count" | parallel --will-cite --retries 3 --joblog "$folder/jobs.log" --re
 shopt -s nullglob
 finished=()
 for result in "$folder"/*.shard; do
-  if [[ -s $result ]]; then finished+=("$result"); fi
+  if [[ -s $result ]]; then finished+=("$result"); else cat "$result.err" >&2; fi
 done
+if ((${#finished[@]} == 0)); then exit 2; fi
 exec "$judge" report "${finished[@]}"

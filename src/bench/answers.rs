@@ -10,7 +10,7 @@ use crate::{
     files::Content,
     model::Bench,
     pool::Worker,
-    problem::{Fed, Problem, Reference, Solution},
+    problem::{Fed, Feed, Problem, Reference, Solution},
 };
 
 #[derive(Clone, PartialEq)]
@@ -89,6 +89,9 @@ impl<'a> Answers<'a> {
         solutions: &[&Solution],
         worker: &mut Worker,
     ) -> Result<(Option<Content>, Basis)> {
+        if matches!(self.problem.feed, Feed::Interactor(_)) {
+            return Ok((None, Basis::Unchecked));
+        }
         let mut solutions = solutions.to_vec();
         solutions.sort_by_key(|solution| solution.info.expected.demands_failure());
         solutions.pop();
@@ -104,6 +107,13 @@ impl<'a> Answers<'a> {
             }
         }
         Ok((None, Basis::Unchecked))
+    }
+
+    /// Whether some outputs were compared with nothing that is known to be right.
+    pub fn has_doubts(&self) -> bool {
+        let is_doubtful = |basis: &Basis| matches!(basis, Basis::Peer(_) | Basis::Unchecked);
+        self.bases.iter().any(|(_, basis)| is_doubtful(basis))
+            || self.problem.unchecked_talk().is_some()
     }
 
     /// How far the outputs were checked, and against what.

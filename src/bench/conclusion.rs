@@ -1,7 +1,7 @@
 //! The answer to "which should I submit?", in a sentence or two.
 
 use super::statistics::LEAST_WINNING_RATIO;
-use crate::model::{Bench, Comparison, SolutionInfo, Timing, words};
+use crate::model::{Bench, Comparison, Scaling, SolutionInfo, Timing, words};
 
 /// `typical` is the size of the real judge's input. `objection` says what the runs showed against
 /// submitting a solution, however fast it is.
@@ -15,7 +15,9 @@ pub fn conclusion(
     field.sort_by(|first, second| first.median_ms.total_cmp(&second.median_ms));
     let Some(&best) = field.first() else { return "No solution could be ranked.".into() };
     let (name, time, place) = (&best.solution, words::time(best.median_ms), place(bench, best));
-    let objection = objection(name).or_else(|| projected_timeout(bench, name, typical));
+    let objection = objection(name)
+        .or_else(|| projected_timeout(bench, name, typical))
+        .or_else(|| unknown_growth(bench, best, typical));
     let advice = match objection {
         None => format!("Submit {name}"),
         Some(_) => format!("{name} is the fastest"),
@@ -125,6 +127,18 @@ fn projected_timeout(bench: &Bench, solution: &str, typical: usize) -> Option<St
     let scaling = bench.scaling.iter().find(|scaling| scaling.solution == solution)?;
     let size = bench.about_size(scaling.limit_at.filter(|&size| size <= typical as u64)?);
     Some(format!("it would go over the time limit at {size} (projected)"))
+}
+
+/// A time at a small size says nothing of the largest, unless the growth shows.
+fn unknown_growth(bench: &Bench, timing: &Timing, typical: usize) -> Option<String> {
+    let size = timing.queries.filter(|&size| size < typical)?;
+    let is_known =
+        |scaling: &Scaling| scaling.solution == timing.solution && scaling.largest.is_some();
+    let is_swept = timing.case.is_none() && bench.size_name.is_some();
+    (is_swept && !bench.scaling.iter().any(is_known)).then(|| {
+        let [timed, largest] = [size, typical].map(|size| bench.size(size));
+        format!("it was timed only up to {timed}, which does not show its time at {largest}")
+    })
 }
 
 fn crossings(bench: &Bench, best: &str) -> impl Iterator<Item = String> {

@@ -75,6 +75,8 @@ pub fn bench(harness: &Harness<'_>, spec: Spec, request: &Request) -> Result<Rec
         };
         let outcome = benchmark.time_all(cases, space, sweep.as_ref(), &mut record.notes);
         record.notes.extend(benchmark.answers.notes(&benchmark.bench));
+        record.notes.extend(problem.unchecked_talk());
+        benchmark.bench.answers_unchecked = benchmark.answers.has_doubts();
         summary::summarise(benchmark.timer, benchmark.bench, sweep.as_ref(), record);
         outcome
     })
@@ -161,6 +163,13 @@ impl Benchmark<'_> {
             let is_late = !sweep.is_chosen && !is_first && Instant::now() > self.deadline;
             if solutions.is_empty() || is_late {
                 break;
+            }
+            if sweep.has_spare(size) {
+                let costs = |solution| self.timer.costs(solution);
+                solutions.retain(|&it| !sweep::may_skip(&costs(it), size as f64, self.share_ms));
+                if solutions.is_empty() {
+                    continue;
+                }
             }
             let name = self.bench.size(size as usize);
             let input = match self.valid_input(space, size)? {

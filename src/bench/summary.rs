@@ -9,7 +9,7 @@ use super::{
     timer::{Timer, Workload},
 };
 use crate::{
-    model::{Bench, Body, Comparison, Record, Timing, Verdict},
+    model::{Bench, Body, Comparison, Record, Stop, Timing, Verdict},
     problem::Solution,
 };
 
@@ -50,6 +50,7 @@ pub fn summarise(
             let note = format!("{} gets {verdict} at {}", solution.info.name, bench.size(size));
             objections.extend((size <= typical).then(|| (&solution.info.name, note.clone())));
             record.notes.push(note);
+            bench.stops.push(Stop { solution: solution.info.name.clone(), queries: size, verdict });
         }
     }
     let objection = |name: &str| {

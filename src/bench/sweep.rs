@@ -20,6 +20,9 @@ const SMALL_STEPS: u64 = 12;
 const DEAREST_RUN: f64 = 0.25;
 /// Below this part, a rise in the time is too likely to be noise to end a sweep.
 const NEGLIGIBLE_RUN: f64 = 0.01;
+/// A set-up is long from this part on, and a time that has risen by no more than `FLAT` is all set-up.
+const LONG_SET_UP: f64 = 0.08;
+const FLAT: f64 = 1.5;
 
 pub struct Sweep {
     pub range: Sizes,
@@ -53,6 +56,11 @@ impl Sweep {
         sizes.sort_unstable();
         sizes.dedup();
         Ok(Some(Self { range, sizes, is_chosen }))
+    }
+
+    /// Whether this size is one of many steps, which a slow starter need not all take.
+    pub fn has_spare(&self, size: u64) -> bool {
+        !self.is_chosen && self.range.most > SMALL_SIZE && Some(&size) != self.sizes.last()
     }
 
     pub fn axis(&self) -> Axis<'_> {
@@ -90,6 +98,13 @@ fn sizes_between(least: u64, most: u64) -> Vec<u64> {
     sizes
 }
 
+/// Whether a program can skip a size, since so far it has only paid for a long set-up. It then
+/// reaches the large sizes in its share of the time.
+pub fn may_skip(costs: &[Point], size: f64, share_ms: f64) -> bool {
+    let ([(_, first_ms), ..], [.., (last_size, last_ms)]) = (costs, costs) else { return false };
+    *last_ms > share_ms * LONG_SET_UP && *last_ms <= first_ms * FLAT && size < last_size * 10.0
+}
+
 /// `costs` holds one program's times at the smaller sizes, and `share_ms` is its part of the budget.
 pub fn is_affordable(costs: &[Point], size: f64, share_ms: f64) -> bool {
     let [(_, first_ms), .., (last_size, last_ms)] = *costs else { return true };
@@ -97,7 +112,7 @@ pub fn is_affordable(costs: &[Point], size: f64, share_ms: f64) -> bool {
         return true;
     }
     // Mere set-up time is no reason to stop: the growth is still unknown.
-    if last_ms <= first_ms * 1.5 {
+    if last_ms <= first_ms * FLAT {
         return costs.iter().map(|(_, cost_ms)| cost_ms).sum::<f64>() + last_ms <= share_ms * 2.0;
     }
     let (setup_ms, power) = fit_power(costs);
@@ -123,13 +138,15 @@ mod tests {
         let reach = |time: fn(f64) -> f64| {
             let mut costs = Vec::new();
             for size in sizes_between(1, 200_000).into_iter().map(|size| size as f64) {
-                if is_affordable(&costs, size, 2250.0) {
+                let is_skipped = size < 200_000.0 && may_skip(&costs, size, 2250.0);
+                if is_affordable(&costs, size, 2250.0) && !is_skipped {
                     costs.push((size, time(size)));
                 }
             }
             costs[costs.len() - 1].0
         };
         assert_eq!(reach(|n| 60.0 + n / 1e3), 200_000.0);
+        assert_eq!(reach(|n| 500.0 + n / 1e3), 200_000.0);
         assert_eq!(reach(|n| 1.0 + n * n / 1e6), 20_000.0);
         assert_eq!(reach(|n| 1.0 + n * n * n / 1e6), 500.0);
     }

@@ -84,6 +84,7 @@ language! {
     extra_memory: Size,
     out_of_memory: String,
     crash: String,
+    typo: String,
     exit_statuses: BTreeMap<i32, String>,
 }
 

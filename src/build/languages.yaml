@@ -163,6 +163,7 @@ python:
   run_env: {PYTHONUTF8: "1"}
   out_of_memory: MemoryError
   crash: '(?m)^(Traceback \(most|  File ".*", line \d)'
+  typo: &python_typo '(?m)^(Name|Import|ModuleNotFound)Error: '
 
 pypy:
   extensions: [py, py3]
@@ -184,6 +185,7 @@ pypy:
   extra_memory: 64MiB
   out_of_memory: MemoryError
   crash: '(?m)^(Traceback \(most|  File ".*", line \d)'
+  typo: *python_typo
 
 go:
   extensions: [go]

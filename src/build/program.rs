@@ -49,6 +49,7 @@ pub struct Program {
     /// What the runtime prints when an allocation fails.
     pub out_of_memory: Option<String>,
     crash: Option<String>,
+    typo: Option<String>,
     exit_statuses: BTreeMap<i32, String>,
     parking: Option<Parking>,
     own_files: Vec<PathBuf>,
@@ -104,6 +105,7 @@ impl Program {
             sanitized: request.sanitizes(),
             out_of_memory: language.out_of_memory.clone(),
             crash: language.crash.clone(),
+            typo: language.typo.clone(),
             exit_statuses: language.exit_statuses.clone().unwrap_or_default(),
             parking: language.parking,
             own_files,
@@ -173,8 +175,12 @@ impl Program {
     /// Whether stderr shows an uncaught exception. Some runtimes then exit with a status that
     /// a checker could also have meant as a verdict.
     pub fn crashed(&self, stderr: &[u8]) -> Result<bool> {
-        let pattern = self.crash.as_deref().map(regex).transpose()?;
-        Ok(pattern.is_some_and(|pattern| pattern.is_match(&String::from_utf8_lossy(stderr))))
+        shows(self.crash.as_deref(), stderr)
+    }
+
+    /// Whether stderr shows a fault that a compiler would have found.
+    pub fn shows_typo(&self, stderr: &[u8]) -> Result<bool> {
+        shows(self.typo.as_deref(), stderr)
     }
 
     pub fn invocation(&self, limits: &Limits) -> Result<Invocation> {
@@ -228,4 +234,9 @@ impl Program {
 
 fn parent(path: &Path) -> PathBuf {
     path.parent().unwrap_or(path).to_owned()
+}
+
+fn shows(pattern: Option<&str>, stderr: &[u8]) -> Result<bool> {
+    let pattern = pattern.map(regex).transpose()?;
+    Ok(pattern.is_some_and(|pattern| pattern.is_match(&String::from_utf8_lossy(stderr))))
 }

@@ -40,6 +40,12 @@ impl Helper {
         self.program.bounds(&self.limits)
     }
 
+    /// Whether it failed for a fault of its source that no input explains.
+    pub fn has_typo(&self, usage: &Usage, stderr: &File) -> Result<bool> {
+        Ok(!usage.succeeded()
+            && self.program.shows_typo(&exec::read_tail(stderr, MESSAGE_BYTES)?)?)
+    }
+
     /// Also gives the folder in which it ran. A run that `failed` counts only from a fresh process.
     pub fn run(
         &self,

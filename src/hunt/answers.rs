@@ -13,7 +13,7 @@ use crate::{
     locked,
     model::{Fingerprint, milliseconds, words},
     pool::Worker,
-    problem::{Problem, Reference},
+    problem::{Feed, Problem, Reference},
     space::Space,
 };
 
@@ -61,6 +61,9 @@ struct State {
     heeds_input: bool,
     shortest_unanswered: Option<u64>,
     wasted_ms: f64,
+    /// How often it crashed, and the length of the shortest such input with what it said.
+    crashes: u64,
+    shortest_crash: Option<(u64, String)>,
 }
 
 impl<'a> Answers<'a> {
@@ -72,6 +75,11 @@ impl<'a> Answers<'a> {
     pub fn can_check(&self, input: &Input) -> bool {
         input.answer.is_some()
             || (self.reference.is_none() && !self.problem.spec.config.needs_answers())
+    }
+
+    /// Whether outputs go unchecked for want of a reference.
+    pub fn are_lacking(&self) -> bool {
+        self.reference.is_none() && self.problem.needs_answers()
     }
 
     /// None for an input that is to be dropped.
@@ -118,6 +126,14 @@ impl<'a> Answers<'a> {
         let begun = Instant::now();
         let outcome = reference.try_answer(&input, time_ms, worker)?;
         let mut state = locked(&self.state);
+        if let Err(why) = &outcome
+            && !why.was_stopped
+        {
+            state.crashes += 1;
+            if state.shortest_crash.as_ref().is_none_or(|(shortest, _)| length < *shortest) {
+                state.shortest_crash = Some((length, with_input(&why.message, &input)?));
+            }
+        }
         match (outcome, blame) {
             (Ok(answered), _) => {
                 state.first_ms.get_or_insert(answered.cpu_ms);
@@ -132,7 +148,9 @@ impl<'a> Answers<'a> {
             }
             (Err(_), Blame::Nobody) => return Ok(None),
             (Err(why), Blame::Format)
-                if time_ms.is_finite() && (why.was_stopped || is_large(&input)?) =>
+                if time_ms.is_finite()
+                    && !why.has_typo
+                    && (why.was_stopped || is_large(&input)?) =>
             {
                 state.shortest_unanswered =
                     Some(state.shortest_unanswered.unwrap_or(length).min(length));
@@ -141,19 +159,38 @@ impl<'a> Answers<'a> {
             (Err(why), Blame::Generator(_, seed)) => {
                 bail!("on the input of seed {seed}: {}", why.message)
             }
-            (Err(why), _) => bail!(
-                "{}\nIts input was:\n{}",
-                why.message,
-                words::head(input.text.read()?.trim_ascii_end(), 400)
-            ),
+            (Err(why), _) => bail!(with_input(&why.message, &input)?),
         }
         Ok(Some(input))
+    }
+
+    /// A note on the crashes that were excused. One on the smallest case is not.
+    pub fn review_crashes(&self, worker: &mut Worker) -> Result<Option<String>> {
+        let State { crashes, shortest_crash: Some((_, message)), .. } = &*locked(&self.state)
+        else {
+            return Ok(None);
+        };
+        let smallest = self.problem.examples(|case| !case.is_counterexample())?.into_iter().next();
+        if let Some((reference, text)) = self.reference.as_ref().zip(smallest) {
+            let input = Input::new(text);
+            if let Err(why) = reference.try_answer(&input, self.budget_ms, worker)?
+                && (why.has_typo || !(why.was_stopped || is_large(&input)?))
+            {
+                bail!(with_input(&why.message, &input)?);
+            }
+        }
+        let inputs = words::counted(*crashes, "input");
+        Ok(Some(format!("the reference crashed on {inputs}. On the shortest, {message}")))
     }
 
     /// No verdict may rest on a reference that never prints, or never looks at its input. As one
     /// answer can be right for many inputs, such a reference is first tried on others of the space.
     pub fn require_real(&self, space: &dyn Space, worker: &mut Worker) -> Result<()> {
-        let Some(Reference { helper, .. }) = &self.reference else { return Ok(()) };
+        let Some(reference @ Reference { helper, .. }) = &self.reference else { return Ok(()) };
+        // An interactor may judge alone, and leave nothing to compare.
+        if matches!(self.problem.feed, Feed::Interactor(_)) {
+            return Ok(());
+        }
         let begun = Instant::now();
         worker.set_parking(true);
         for index in (0..MOST_PROBES).take_while(|_| begun.elapsed() < PROBING_TIME) {
@@ -162,17 +199,31 @@ impl<'a> Answers<'a> {
             }
             self.prepare(space.sample(0, index, worker)?, Blame::Nobody, worker)?;
         }
+        // Reading /dev/stdin leaves no trace, but a program that does so fails without an input.
+        let nothing = Input::new(Vec::new());
+        let fails_without_input = reference
+            .try_answer(&nothing, LEAST_FIRST_MS, worker)?
+            .is_err_and(|why| !why.was_stopped);
         match *locked(&self.state) {
             State { first_ms: Some(_), has_printed: false, .. } => {
                 bail!("{} printed nothing on any input, so no answer was compared", helper.name)
             }
-            State { has_had_other_inputs: true, heeds_input: false, .. } => bail!(
-                "{} never read stdin, and gave one answer to every input; remove its `freopen`, or give --files NAME if the problem uses files",
-                helper.name
-            ),
+            State { has_had_other_inputs: true, heeds_input: false, .. }
+                if !fails_without_input =>
+            {
+                bail!(
+                    "{} never read stdin, and gave one answer to every input; remove its `freopen`, or give --files NAME if the problem uses files",
+                    helper.name
+                )
+            }
             _ => Ok(()),
         }
     }
+}
+
+fn with_input(message: &str, input: &Input) -> Result<String> {
+    let text = words::head(input.text.read()?.trim_ascii_end(), 400);
+    Ok(format!("{message}\nIts input was:\n{text}"))
 }
 
 /// A brute force may run out of memory or of stack on a long input, or on a large number.

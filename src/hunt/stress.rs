@@ -165,8 +165,8 @@ impl<'a> Search<'a> {
             }
             Ok(())
         });
-        let has_no_answers =
-            self.hunter.answers.reference.is_none() && problem.spec.config.needs_answers();
+        record.notes.extend(problem.unchecked_talk());
+        let has_no_answers = self.hunter.answers.are_lacking();
         record.hunt_mut().into_iter().for_each(|hunt| hunt.answers_unchecked = has_no_answers);
         match self.hunter.conclude(record, outcome.is_ok())? {
             Some(failure) => shrink::report(self.hunter, failure, record).and(outcome),
@@ -247,8 +247,9 @@ impl<'a> Search<'a> {
 
     /// Refuses a hunt that found nothing because it tried nothing, and says what it left out.
     fn review(&self, record: &mut Record) -> Result<()> {
-        let (state, Hunter { target: Target { space, .. }, answers, .. }) =
+        let (state, Hunter { target: Target { harness, space, .. }, answers, .. }) =
             (locked(&self.state), self.hunter);
+        record.notes.extend(answers.review_crashes(&mut harness.pool.worker())?);
         if let Origin::Program(name) = space.origin() {
             record.notes.extend(state.repeats[0].review(name)?);
         } else if state.repeats[0].is_exhausted() {

@@ -3,10 +3,7 @@
 use std::{
     fs,
     path::PathBuf,
-    sync::{
-        Mutex,
-        atomic::{AtomicUsize, Ordering},
-    },
+    sync::Mutex,
     time::{Duration, Instant},
 };
 
@@ -48,14 +45,8 @@ pub fn verify(target: Target<'_>, source: &Source, plan: Plan) -> Result<Record>
             .enumerate()
             .map_err(|cause| anyhow!("cannot verify {id}: {cause}; try `judge stress`"))?;
         let answers = Answers::new(problem, problem.reference(harness)?, SHRINKING_BUDGET_MS);
-        if answers.reference.is_none() && problem.spec.config.needs_answers() {
-            bail!(
-                "a proof needs answers to compare with: name a reference after the solution, or \
-                 in problem.yaml"
-            );
-        }
-        let sifted = if problem.has_validator() { " that the validator accepts" } else { "" };
-        let covers = states.covers() + sifted;
+        require_answers(&answers)?;
+        let covers = states.covers();
         record.body =
             Body::Verify(Proof { states: states.count() as u64, covers, ..Proof::default() });
         target.describe(&answers, record);
@@ -73,6 +64,16 @@ pub fn verify(target: Target<'_>, source: &Source, plan: Plan) -> Result<Record>
     })
 }
 
+fn require_answers(answers: &Answers<'_>) -> Result<()> {
+    if answers.are_lacking() {
+        bail!(
+            "a proof needs answers to compare with: name a reference after the solution, or in \
+             problem.yaml. An interactor that decides alone needs `checker: none`"
+        );
+    }
+    Ok(())
+}
+
 struct Prover<'a> {
     hunter: &'a Hunter<'a>,
     states: &'a dyn Enumeration,
@@ -83,7 +84,14 @@ struct Prover<'a> {
     batches: Mutex<Batches>,
     /// None where it cannot be known that the proof is the same next time.
     bookmark: Option<PathBuf>,
-    ruled_out: AtomicUsize,
+    ruled_out: Mutex<RuledOut>,
+}
+
+/// The inputs that the validator rejected.
+#[derive(Default)]
+struct RuledOut {
+    before_bookmark: usize,
+    places_since: Vec<usize>,
 }
 
 impl<'a> Prover<'a> {
@@ -97,8 +105,13 @@ impl<'a> Prover<'a> {
         let count = shard.share_of(states.count());
         let key = Fingerprint::joined("bookmark", &[&record.job_fingerprint()], &shard);
         let bookmark = key.is_known().then(|| hunter.target.harness.builder.cache.note_path(&key));
-        let saved = bookmark.as_ref().and_then(|path| fs::read_to_string(path).ok()?.parse().ok());
-        let resumed = saved.filter(|&passed| !plan.restart && passed <= count).unwrap_or(0);
+        let saved = bookmark.as_ref().and_then(|path| {
+            let text = fs::read_to_string(path).ok()?;
+            let (passed, ruled_out) = text.split_once(' ')?;
+            passed.parse().ok().zip(ruled_out.parse().ok())
+        });
+        let (resumed, before_bookmark) =
+            saved.filter(|&(passed, _)| !plan.restart && passed <= count).unwrap_or_default();
         let (typical, most) = states.per_input();
         let batches =
             Batches::new(resumed..count, typical, most, hunter.solution.info.limits.time_ms);
@@ -110,7 +123,7 @@ impl<'a> Prover<'a> {
             resumed,
             batches: Mutex::new(batches),
             bookmark,
-            ruled_out: AtomicUsize::new(0),
+            ruled_out: Mutex::new(RuledOut { before_bookmark, places_since: Vec::new() }),
         }
     }
 
@@ -154,15 +167,14 @@ impl<'a> Prover<'a> {
                 }
             }
         }
+        let RuledOut { before_bookmark, places_since } = &*locked(&self.ruled_out);
+        let ruled_out = before_bookmark + places_since.len();
+        if let Body::Verify(proof) = &mut record.body {
+            proof.ruled_out = ruled_out as u64;
+        }
         outcome?;
-        match self.ruled_out.load(Ordering::Relaxed) {
-            0 => {}
-            all if all == self.count => {
-                bail!("the validator rejects every input, so nothing was proved")
-            }
-            some => record
-                .notes
-                .push(format!("the validator ruled out {}", words::counted(some, "input"))),
+        if ruled_out > 0 && ruled_out == self.count {
+            bail!("the validator rejects every input, so nothing was proved");
         }
         Ok(())
     }
@@ -192,12 +204,13 @@ impl<'a> Prover<'a> {
                     return Ok(true);
                 }
             }
+            require_answers(hunter.answers)?;
             cpu_ms = result.cpu_ms.unwrap_or_default();
             if !hunter.note(batch.range.start as u64, weight, input, result) {
                 return Ok(false);
             }
         } else {
-            self.ruled_out.fetch_add(1, Ordering::Relaxed);
+            locked(&self.ruled_out).places_since.push(batch.range.start);
             locked(&hunter.progress).checked += weight;
         }
         (hunter.target.harness.listener)(Event::Advanced(weight));
@@ -222,7 +235,10 @@ impl<'a> Prover<'a> {
 
     /// Losing the bookmark only costs time, so a failure to write it does not stop the proof.
     fn save(&self) {
-        let passed = locked(&self.batches).passed_up_to.to_string();
-        self.bookmark.iter().for_each(|path| _ = files::replace(path, passed.as_bytes()));
+        let passed = locked(&self.batches).passed_up_to;
+        let RuledOut { before_bookmark, places_since } = &mut *locked(&self.ruled_out);
+        *before_bookmark += places_since.extract_if(.., |place| *place < passed).count();
+        let text = format!("{passed} {before_bookmark}");
+        self.bookmark.iter().for_each(|path| _ = files::replace(path, text.as_bytes()));
     }
 }

@@ -49,6 +49,7 @@ pub fn run(harness: &Harness<'_>, selection: &Selection, open: Opener<'_>) -> Re
         let outcome = judge(harness, selection, &entries, record)
             .and_then(|()| explain(harness, &mut entries));
         entries.into_iter().for_each(|entry| entry.write_to(record));
+        record.notes.extend(suites.iter().filter_map(|(suite, _)| suite.problem.unchecked_talk()));
         outcome
     })
 }

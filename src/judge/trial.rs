@@ -10,7 +10,7 @@ use crate::{
     exec::{self, Captured, Usage},
     model::{CaseResult, Finding, Fingerprint, Limits, Verdict, milliseconds, words},
     pool::{Pace, Worker},
-    problem::{Fed, Feed, Problem, Solution},
+    problem::{Fed, Feed, Problem, Solution, talk},
 };
 
 /// The most of a stderr that is kept where all of it is asked for, or searched for a crash.
@@ -98,9 +98,9 @@ impl<'a> Trial<'a> {
         let call = (&*invocation, bounds);
         let (usage, finding, input_hash) = match &self.problem.feed {
             Feed::Interactor(interactor) => {
-                let (judges, judged) =
-                    ((self.problem, &**interactor), (self.solution, &self.limits));
-                let (usage, finding) = interactive::run(judges, judged, self.input, call, worker)?;
+                let talk = talk(interactor, program.guard, call, self.input, worker)?;
+                let (usage, finding) =
+                    (talk.usage, interactive::finding(self, interactor, talk, worker)?);
                 (usage, finding, Fingerprint::of_bytes(&self.input.text.read()?))
             }
             feed => {

@@ -54,6 +54,9 @@ pub struct Proof {
     /// Those states, in words.
     #[serde(default)]
     pub covers: String,
+    /// How many of the checked ones the validator rejected.
+    #[serde(default)]
+    pub ruled_out: u64,
 }
 
 impl Hunt {

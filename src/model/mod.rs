@@ -28,7 +28,7 @@ pub use score::{Group, GroupScore, Scoring};
 pub use shard::Shard;
 pub use status::Status;
 pub use tally::Tally;
-pub use timing::{Bench, Comparison, Crossing, Largest, Scaling, Timing};
+pub use timing::{Bench, Comparison, Crossing, Largest, Scaling, Stop, Timing};
 pub use verdict::Verdict;
 
 /// The short form of a hash that records and file names carry.

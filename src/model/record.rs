@@ -264,6 +264,12 @@ impl Record {
         }
     }
 
+    /// Whether a hunt or a benchmark let outputs pass that it could not check.
+    pub fn has_unchecked_answers(&self) -> bool {
+        self.hunt().is_some_and(|hunt| hunt.answers_unchecked)
+            || self.bench().is_some_and(|bench| bench.answers_unchecked)
+    }
+
     /// The results by solution, in the order in which the solutions were named.
     pub fn tallies(&self) -> Vec<Tally<'_>> {
         let known = self.solutions.iter().map(|info| (&info.problem, &info.name, Some(info), None));

@@ -6,7 +6,7 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Fingerprint, words};
+use super::{Fingerprint, Verdict, words};
 
 /// Where neither solution wins, they tie only if the ratio's whole interval lies below this.
 const WIDEST_TIE: f64 = 1.25;
@@ -22,6 +22,19 @@ pub struct Bench {
     pub comparisons: Vec<Comparison>,
     pub scaling: Vec<Scaling>,
     pub crossings: Vec<Crossing>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stops: Vec<Stop>,
+    /// Some outputs were compared with nothing that is known to be right.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub answers_unchecked: bool,
+}
+
+/// The least size at which a solution broke a limit.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Stop {
+    pub solution: String,
+    pub queries: usize,
+    pub verdict: Verdict,
 }
 
 impl Bench {

@@ -4,6 +4,7 @@ use std::{
     fs::{self, File},
     io::{self, Seek, Write},
     path::Path,
+    sync::Arc,
 };
 
 use anyhow::{Context, Result};
@@ -16,10 +17,11 @@ use crate::{
     workspace::Files,
 };
 
+#[derive(Clone)]
 pub enum Feed {
     Stdio,
     Files(Files),
-    Interactor(Box<Referee>),
+    Interactor(Arc<Referee>),
 }
 
 impl Feed {

@@ -46,6 +46,8 @@ impl Referees {
                 source: SourceFacts::of(&String::from_utf8_lossy(&source)),
                 is_followed_by_default: convention == Convention::Testlib
                     && config.checker.is_none(),
+                left_output: Default::default(),
+                decoys: Default::default(),
             })
         };
         let checker = match config.checker.as_ref().and_then(CheckerConfig::program) {

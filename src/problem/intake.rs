@@ -92,6 +92,14 @@ impl<'a> Intake<'a> {
         let (home, name) = (self.spec.home()?, &case.name);
         let path =
             |name: &str, ending: &str| home.folder.join(format!("{}{name}{ending}", home.prefix));
+        // Another shard may have stored it since the cases were listed.
+        let twin = Content::File(path(name, ".in"));
+        if case.is_counterexample()
+            && twin.read().is_ok_and(|text| case.input.read().is_ok_and(|own| own == text))
+        {
+            let (name, path) = (format!("{}{name}", home.prefix), twin.path().map(PathBuf::from));
+            return Ok(Stored { name, path, is_new: false, gained_answer: false });
+        }
         let others = &self.cases[..self.cases.len() - 1];
         let is_free = |name: &String| {
             !is_taken(&path(name, ""))

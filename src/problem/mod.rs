@@ -7,6 +7,7 @@ mod intake;
 mod reference;
 mod solution;
 mod subtasks;
+mod talk;
 mod validators;
 
 use std::sync::Arc;
@@ -17,6 +18,7 @@ pub use feed::{Fed, Feed};
 pub use intake::{Intake, Screened, Stored};
 pub use reference::{Reference, Unanswered};
 pub use solution::Solution;
+pub use talk::{Stall, Talk, talk};
 
 use crate::{
     build::Site,
@@ -84,7 +86,7 @@ impl Problem {
             (Some(_), Some(_)) => {
                 return Err(spec.mistake(&["files"], "an interactive problem cannot use files"));
             }
-            (Some(interactor), None) => Feed::Interactor(Box::new(interactor)),
+            (Some(interactor), None) => Feed::Interactor(Arc::new(interactor)),
             (None, Some(files)) => Feed::Files(files.clone()),
             (None, None) => Feed::Stdio,
         };
@@ -204,7 +206,11 @@ impl Problem {
         }
         let examples = self.examples(|_| true)?;
         let guess = match examples.is_empty() {
-            true => Err("there is no case to guess their format from".to_owned()),
+            true => {
+                let cause = "there is no case to guess their format from".to_owned();
+                let notes = self.spec.cases(&CaseFilter::default())?.notes;
+                Err([vec![cause], notes].concat().join("\n"))
+            }
             false => Declared::guessed(&examples),
         };
         let guess = guess.map_err(|cause| anyhow!(cause)).context(
@@ -213,8 +219,26 @@ impl Problem {
         Ok(Arc::new(guess))
     }
 
+    /// Whether an output on an input without an answer goes unchecked. That an interactor leaves
+    /// one to be compared shows only once it has run.
+    pub fn needs_answers(&self) -> bool {
+        self.spec.config.needs_answers() || self.unchecked_talk().is_some()
+    }
+
+    /// A note, once an interactor's output file has had no answer to be compared with.
+    pub fn unchecked_talk(&self) -> Option<String> {
+        let Feed::Interactor(interactor) = &self.feed else { return None };
+        interactor.has_left_output().then(|| {
+            format!(
+                "{} wrote an output file, and there was no answer to compare it with; if it \
+                 decides alone, write `checker: none`",
+                interactor.helper.name
+            )
+        })
+    }
+
     /// The inputs of the smallest cases.
-    fn examples(&self, is_wanted: impl Fn(&Case) -> bool) -> Result<Vec<Vec<u8>>> {
+    pub fn examples(&self, is_wanted: impl Fn(&Case) -> bool) -> Result<Vec<Vec<u8>>> {
         let mut cases = self.spec.cases(&CaseFilter::default())?.cases;
         cases.retain(is_wanted);
         cases.sort_by_cached_key(|case| case.input.size());
@@ -230,11 +254,11 @@ impl Problem {
     pub fn reference(&self, harness: &Harness<'_>) -> Result<Option<Reference>> {
         let config = &self.spec.config;
         let has_use = matches!(self.checker, Some(Checker::Text(_) | Checker::Outside(_)))
-            && !matches!(self.feed, Feed::Interactor(_));
+            || matches!(&self.feed, Feed::Interactor(interactor) if interactor.may_leave_output());
         match &config.reference {
             Some(path) if has_use => {
                 let helper = helpers::reference(harness, &self.spec, path, self.site.as_ref())?;
-                Ok(Some(Reference::new(helper, config.files.clone())))
+                Ok(Some(Reference::new(helper, self.feed.clone())))
             }
             _ => Ok(None),
         }

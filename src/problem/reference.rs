@@ -1,22 +1,24 @@
 //! The solution that gives answers.
 
-use std::io::Seek;
+use std::{
+    fs::{self, File},
+    io::Seek,
+};
 
 use anyhow::{Result, bail};
 
-use super::Fed;
+use super::{Fed, Feed, Talk, talk};
 use crate::{
-    check::{Helper, Input},
-    exec,
+    check::{Helper, Input, Referee},
+    exec::{self, Usage},
     files::Content,
-    model::{Limits, milliseconds},
+    model::{Limits, Verdict, milliseconds},
     pool::Worker,
-    workspace::Files,
 };
 
 pub struct Reference {
     pub helper: Helper,
-    files: Option<Files>,
+    feed: Feed,
 }
 
 pub struct Answered {
@@ -31,12 +33,16 @@ pub struct Unanswered {
     pub message: String,
     /// It was stopped at a limit, so it may be right and only too slow.
     pub was_stopped: bool,
+    pub has_typo: bool,
 }
 
 impl Reference {
     /// Where the problem has files, the reference may use those or stdin and stdout.
-    pub(super) fn new(helper: Helper, files: Option<Files>) -> Self {
-        Self { helper, files: files.map(|files| Files { optional: true, ..files }) }
+    pub(super) fn new(helper: Helper, mut feed: Feed) -> Self {
+        if let Feed::Files(files) = &mut feed {
+            files.optional = true;
+        }
+        Self { helper, feed }
     }
 
     /// The answer, if it comes within `time_ms`.
@@ -49,11 +55,12 @@ impl Reference {
         let Helper { name, program, limits, .. } = &self.helper;
         let bounds = program.bounds(&Limits { time_ms: time_ms.min(limits.time_ms), ..*limits });
         let call = (&program.invocation(limits)?, bounds);
+        if let Feed::Interactor(interactor) = &self.feed {
+            return self.answer_in(talk(interactor, program.guard, call, input, worker)?);
+        }
         let Fed { run, mut stdin, misuse, .. } = worker.helper.confirmed(
             program.guard,
-            |launcher| {
-                Fed::run(self.files.as_ref(), program, call, input, launcher, &worker.cancel)
-            },
+            |launcher| Fed::run(self.feed.files(), program, call, input, launcher, &worker.cancel),
             |Fed { run, .. }| {
                 run.usage.parked && !run.usage.succeeded() && run.usage.overrun.is_none()
             },
@@ -67,13 +74,30 @@ impl Reference {
                 cpu_ms: milliseconds(run.usage.cpu),
                 has_read_stdin: stdin.stream_position()? > 0,
             }),
-            false => Err(Unanswered {
-                message: self.helper.failure(&run.usage, &run.stderr)?,
-                was_stopped: run.usage.overrun.is_some(),
-            }),
+            false => Err(self.unanswered(&run.usage, &run.stderr)?),
         };
         worker.helper.recycle([stdin, run.stdout, run.stderr])?;
         Ok(outcome)
+    }
+
+    /// The answer is the output file that the interactor writes of the talk.
+    fn answer_in(&self, talk: Talk) -> Result<Result<Answered, Unanswered>> {
+        if !talk.usage.succeeded() && !talk.interactor_failed_first {
+            return self.unanswered(&talk.usage, &talk.stderr).map(Err);
+        }
+        if talk.ruling.verdict != Verdict::AC {
+            let (name, why) = (&self.helper.name, talk.ruling.message.unwrap_or_default());
+            let message = format!("{name} gets {} from the interactor: {why}", talk.ruling.verdict);
+            return Ok(Err(Unanswered { message, was_stopped: false, has_typo: false }));
+        }
+        let text = fs::read(talk.scratch.join(Referee::OUTPUT_FILE)).unwrap_or_default().into();
+        Ok(Ok(Answered { text, cpu_ms: milliseconds(talk.usage.cpu), has_read_stdin: true }))
+    }
+
+    fn unanswered(&self, usage: &Usage, stderr: &File) -> Result<Unanswered> {
+        let message = self.helper.failure(usage, stderr)?;
+        let has_typo = self.helper.has_typo(usage, stderr)?;
+        Ok(Unanswered { message, was_stopped: usage.overrun.is_some(), has_typo })
     }
 
     pub fn answer(&self, input: &Input, worker: &mut Worker) -> Result<Content> {

@@ -67,7 +67,7 @@ impl Validator {
         };
         let flags = self.flags.of(input.case.as_deref());
         let (run, _) = self.helper.run(flags, &input.stdin()?, rejects, worker)?;
-        if run.usage.overrun.is_some() {
+        if run.usage.overrun.is_some() || self.helper.has_typo(&run.usage, &run.stderr)? {
             bail!(self.helper.failure(&run.usage, &run.stderr)?);
         }
         if !rejects(&run.usage) {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::model::{Bench, CaseResult, Change, Fingerprint, Record, words};
+use crate::model::{Bench, CaseResult, Change, Fingerprint, Record, Stop, Timing, words};
 
 /// Separate runs drift more than interleaved ones, so the intervals must be this far apart.
 const LEAST_SLOWDOWN: f64 = 1.10;
@@ -198,6 +198,22 @@ fn time_changes(
                 regression: is_slower && is_fair,
             });
         }
+    }
+    for Stop { solution, queries, verdict } in &now.stops {
+        let has_passed = |timing: &&Timing| {
+            timing.solution == *solution
+                && timing.case.is_none()
+                && timing.queries >= Some(*queries)
+        };
+        changes.extend(before.timings.iter().find(has_passed).map(|before| Change {
+            problem: problem.to_owned(),
+            solution: solution.clone(),
+            case: None,
+            queries: before.queries,
+            before: words::time(before.median_ms),
+            after: verdict.to_string(),
+            regression: is_fair,
+        }));
     }
     changes
 }

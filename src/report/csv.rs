@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::{
     failures,
+    outcome::outcome,
     ranking::{self, Ranking, Standing},
     scores::{self, Score},
     section::{self, Section},
@@ -39,12 +40,15 @@ pub fn write(record: &Record, sink: &mut dyn Write) -> Result<()> {
     let ranking = Ranking::of(record, &sections);
     let standings = ranking.iter().flat_map(|ranking| &ranking.standings).enumerate();
     let standings: HashMap<&str, _> = standings.map(|(at, it)| (it.person, (at, it))).collect();
+    // A hunt or a benchmark has no cases to count, and its verdict needs its last line.
+    let remark = (record.hunt().is_some() || record.bench().is_some())
+        .then(|| outcome(record, &sections).line);
     let mut rows = Vec::new();
     for section in &sections {
         for tally in &section.tallies {
             let found = ranking::person(tally).and_then(|person| standings.get(person)).copied();
             let (place, standing) = found.unzip();
-            rows.push((place, row(record, section, tally, standing)));
+            rows.push((place, row(record, section, tally, standing, remark.as_deref())));
         }
     }
     rows.sort_by_key(|&(place, _)| place);
@@ -80,6 +84,7 @@ fn row(
     section: &Section<'_>,
     tally: &Tally<'_>,
     standing: Option<&Standing<'_>>,
+    remark: Option<&str>,
 ) -> [String; HEADINGS.len()] {
     fn text(value: Option<impl ToString>) -> String {
         value.map(|value| value.to_string()).unwrap_or_default()
@@ -98,6 +103,8 @@ fn row(
     let mut notes: Vec<&str> = tally.info.iter().flat_map(|it| &it.notes).map(|it| &**it).collect();
     let unbuilt = tally.results.iter().filter(|result| result.case.is_none());
     notes.extend(unbuilt.map(|result| failures::gist(result)).filter(|gist| !gist.is_empty()));
+    let has_cases = remark.is_none();
+    notes.extend(remark);
     [
         tally.problem.to_owned(),
         tally.solution.to_owned(),
@@ -105,8 +112,8 @@ fn row(
         verdict,
         text(score.map(Score::points)),
         text(score.map(|score| words::points(score.full))),
-        tally.passed().to_string(),
-        section.case_count(tally).to_string(),
+        text(has_cases.then(|| tally.passed())),
+        text(has_cases.then(|| section.case_count(tally))),
         text(tables::slowest(record, tally)),
         text(tables::most_memory(tally)),
         text(standing.map(|standing| standing.rank)),

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::model::{Command, Fingerprint, Record, Verdict, words::natural};
+use crate::model::{Body, Command, Fingerprint, Record, Verdict, words::natural};
 
 /// Each record comes with the name of its file.
 pub fn merge(mut records: Vec<(String, Record)>) -> Result<Record> {
@@ -28,7 +28,7 @@ pub fn merge(mut records: Vec<(String, Record)>) -> Result<Record> {
                 .notes
                 .push(format!("{name} repeats work that another file holds, and is counted once"));
             // A failure stands even if another try at the same work passed.
-            if part.results.iter().all(|result| result.verdict == Verdict::AC) || !whole.ok {
+            if part.results.iter().all(|result| result.verdict == Verdict::AC) {
                 continue;
             }
         }
@@ -89,6 +89,9 @@ fn agree(whole: &Record, part: &Record) -> Result<()> {
             require(&ours.cases_hash, &theirs.cases_hash, format!("the {what} of {id}"), "differ")?;
         }
     }
+    if is_comparable && whole.command() == Command::Run {
+        agree_on_cases(whole, part)?;
+    }
     let solutions: HashMap<_, _> =
         whole.solutions.iter().map(|ours| ((&ours.problem, &ours.name), ours)).collect();
     for theirs in &part.solutions {
@@ -113,6 +116,23 @@ fn agree(whole: &Record, part: &Record) -> Result<()> {
         !is_one_job || part.interrupted || whole.solutions.len() == part.solutions.len(),
         "they judge different solutions"
     );
+    Ok(())
+}
+
+/// Runs of different solutions may share only some cases, but those must be the same.
+fn agree_on_cases(whole: &Record, part: &Record) -> Result<()> {
+    let ours: HashMap<_, _> =
+        whole.results.iter().map(|row| ((&row.problem, &row.case), row)).collect();
+    for theirs in &part.results {
+        let (Some(case), Some(ours)) = (&theirs.case, ours.get(&(&theirs.problem, &theirs.case)))
+        else {
+            continue;
+        };
+        let hashes =
+            [(&ours.input_hash, &theirs.input_hash), (&ours.answer_hash, &theirs.answer_hash)];
+        let differs = hashes.iter().any(|pair| matches!(pair, (Some(a), Some(b)) if a.differs(b)));
+        ensure!(!differs, "case {case} of {} differs", theirs.problem);
+    }
     Ok(())
 }
 
@@ -173,9 +193,21 @@ fn absorb(whole: &mut Record, part: Record, is_repeat: bool) {
             .filter(|theirs| !solutions.contains(&(theirs.problem.clone(), theirs.name.clone()))),
     );
     whole.results.extend(part.results);
+    if let (Body::Verify(ours), Body::Verify(theirs), false) =
+        (&mut whole.body, &part.body, is_repeat)
+    {
+        ours.ruled_out = ours.ruled_out.saturating_add(theirs.ruled_out);
+    }
     if let (Some(ours), Some(theirs)) = (whole.hunt_mut(), hunt) {
-        ours.checked = ours.checked.saturating_add(if is_repeat { 0 } else { theirs.checked });
-        ours.unanswered = ours.unanswered.saturating_add(theirs.unanswered);
+        // One seed gives the same inputs again.
+        let is_same_hunt = ours.seed.is_some() && ours.seed == theirs.seed;
+        let joined = |ours: u64, theirs: u64| match (is_repeat, is_same_hunt) {
+            (true, _) => ours,
+            (_, true) => ours.max(theirs),
+            _ => ours.saturating_add(theirs),
+        };
+        ours.checked = joined(ours.checked, theirs.checked);
+        ours.unanswered = joined(ours.unanswered, theirs.unanswered);
         ours.answers_unchecked |= theirs.answers_unchecked;
         for found in theirs.counterexamples() {
             if ours.counterexample_of(&found.solution).is_none() {
@@ -197,6 +229,11 @@ fn put_in_order(record: &mut Record) {
         lines.retain(|line| seen.insert(line.clone()));
     }
     if record.command() != Command::Run {
+        // Several shards may shrink their failures to one case.
+        let mut seen = HashSet::new();
+        record.results.retain(|row| {
+            row.case.is_none() || seen.insert((row.solution.clone(), row.case.clone()))
+        });
         return;
     }
     let places: HashMap<_, _> =

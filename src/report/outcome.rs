@@ -76,7 +76,8 @@ pub fn outcome(record: &Record, sections: &[Section<'_>]) -> Outcome {
         line = format!("Interrupted. {line}");
     }
     let hunt = record.hunt();
-    if record.ok && hunt.is_some_and(|hunt| hunt.answers_unchecked || hunt.format_guessed) {
+    if record.ok && (record.has_unchecked_answers() || hunt.is_some_and(|hunt| hunt.format_guessed))
+    {
         tone = Tone::Warning;
     }
     let guess = match &record.input_format {
@@ -175,6 +176,8 @@ impl Writer<'_> {
             self.failures()
         } else if self.record.changes.iter().flatten().any(|change| change.regression) {
             "Significantly slower than before.".to_owned()
+        } else if self.record.has_unchecked_answers() {
+            "No timed run failed, but not every output was checked.".to_owned()
         } else {
             "Every timed run was right.".to_owned()
         }
@@ -217,6 +220,11 @@ impl Writer<'_> {
             _ if hunt.answers_unchecked => {
                 format!("{name}No crash in {checked}, but the answers went unchecked{seed}.")
             }
+            (_, Some(proof)) if proof.complete && proof.ruled_out > 0 => format!(
+                "{name}Proof complete: right on {}; the validator ruled out {}.",
+                counted(hunt.checked.saturating_sub(proof.ruled_out), "valid input"),
+                grouped(proof.ruled_out)
+            ),
             (_, Some(proof)) if proof.complete => {
                 let covers = &proof.covers;
                 let count =

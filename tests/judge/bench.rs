@@ -99,6 +99,17 @@ fn a_significant_slowdown_is_exit_1() {
 }
 
 #[test]
+fn a_new_timeout_at_a_size_that_passed_is_a_slowdown() {
+    needs!("gcc");
+    let folder = Folder::new();
+    let command =
+        "bench a.c --input 'n=1..100; a[n]=1..9' --sizes 1,100 --time-limit 100ms --time 1s";
+    folder.write("a.c", by_size("0", "0")).judge(&format!("{command} --json old.json")).exits(0);
+    folder.write("a.c", by_size("n>1?900:0", "0"));
+    folder.judge(&format!("{command} --against old.json")).exits(1).says("TLE");
+}
+
+#[test]
 fn one_text_with_different_imports_has_a_winner() {
     needs!("python3");
     let folder = Folder::with_sum("");
@@ -126,7 +137,8 @@ fn loose_files_are_timed_by_the_size_of_a_format() {
     let record = folder
         .judge("bench square.c linear.c --input 'n=1..1e5; a[n]=1..9' --sizes 1,500,1000,2000 --time 3s --json -")
         .exits(0)
-        .says("Submit linear.c")
+        .says("linear.c is the fastest")
+        .says("does not show its time at n = 100,000")
         .says("compared with each other")
         .json();
     let (square, crossing) = (&record["scaling"][0], &record["crossings"][0]);
@@ -138,6 +150,7 @@ fn loose_files_are_timed_by_the_size_of_a_format() {
 
     let ran = folder.judge("bench square.c --input 'n=1..1e5; a[n]=1..9' --time 1s --json -");
     let record = ran.exits(0).says("not checked").says("(projected)").json();
+    assert_eq!(record["answers_unchecked"], true);
     assert!(record["scaling"][0]["measured_up_to"].as_u64().unwrap() <= 5000);
 }
 

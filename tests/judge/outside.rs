@@ -31,7 +31,7 @@ fn a_testlib_checker_gets_its_files_and_gives_its_verdict() {
 #[test]
 fn a_kattis_validator_gets_the_output_on_stdin() {
     needs!("gcc", "python3");
-    let code = "total = sum(map(int, open(sys.argv[1]).read().split()))\nassert open(sys.argv[2]).read() == ''\nok = int(input()) == total\nopen(sys.argv[3] + 'judgemessage.txt', 'w').write(f'wanted {total}')\nsys.exit(42 if ok else 43)";
+    let code = "total = sum(map(int, open(sys.argv[1]).read().split()))\nassert os.path.isfile(sys.argv[2])\nok = int(input()) == total\nopen(sys.argv[3] + 'judgemessage.txt', 'w').write(f'wanted {total}')\nsys.exit(42 if ok else 43)";
     let folder = with_checker("kattis", code);
     std::fs::remove_file(folder.path("cases/sum/1.ans")).unwrap();
     folder.judge("run sum a.c").exits(0);
@@ -48,6 +48,9 @@ fn a_checker_that_needs_a_missing_answer_gives_no_verdict() {
     for solution in ["a.c", "mute.py"] {
         folder.judge(&format!("run sum {solution}")).exits(2).says("no .ans file");
     }
+    let pairs = "zip(*(open(name).read().split() for name in sys.argv[2:4]))";
+    let folder = with_checker("testlib", &format!("sys.exit(any(a != b for a, b in {pairs}))"));
+    folder.judge("verify sum a.c --input 'a=0..1 b=1..2'").exits(2).says("compares with an answer");
 }
 
 #[test]
@@ -152,6 +155,21 @@ fn a_hanging_interactor_is_je_and_a_checker_can_follow_a_testlib_one() {
     assert_result(&folder.try_sum("a.py", "input(); print(999)"), "AC", "");
     folder.write("problems/sum/play.py", "import time\ntime.sleep(60)");
     assert_result(&folder.try_sum("a.py", "input()"), "JE", "interactor play.py failed");
+}
+
+#[test]
+fn what_an_interactor_writes_is_proved_only_against_a_reference() {
+    needs!("python3");
+    let folder = Folder::with_sum("interactor: {testlib: play.py}\ninput: a=1..3 b=1..2");
+    folder.write("problems/sum/play.py", "import sys\nprint(open(sys.argv[1]).read().strip(), flush=True)\nopen(sys.argv[2], 'w').write(input())");
+    folder.write("right.py", "print(sum(map(int, input().split())))");
+    folder.write("wrong.py", "input(); print(3)");
+    folder.judge("verify sum wrong.py").exits(2).says("a proof needs answers");
+    folder.judge("stress sum wrong.py --time 200ms").exits(0).says("answers went unchecked");
+    folder.judge("verify sum wrong.py right.py").exits(1).says("WA");
+    folder.judge("verify sum right.py right.py").exits(0).says("Proof complete");
+    folder.write("open.py", "input(); print(3, end='', flush=True); input()");
+    folder.judge("run sum open.py --case 1 --time-limit 200ms").exits(1).says("no line break");
 }
 
 #[test]

@@ -77,6 +77,20 @@ fn shards_of_a_run_merge_into_the_whole() {
 }
 
 #[test]
+fn a_merge_counts_one_hunt_once_and_refuses_cases_that_differ() {
+    needs!("gcc");
+    let folder = Folder::with_sum("reference: a.c\ninput: a=1..3 b=1..2");
+    folder.write("problems/sum/a.c", SUM_C).write("a.c", SUM_C).write("b.c", SUM_C);
+    for name in ["x", "y"] {
+        folder.judge(&format!("stress sum a.c --seed 1 --json {name}.json")).exits(0);
+    }
+    assert_eq!(folder.record("report x.json y.json", 0)["checked"], 6);
+    folder.judge("run sum a.c --json a.json").exits(0);
+    folder.write("cases/sum/1.in", "2 1").judge("run sum b.c --json b.json").exits(0);
+    folder.judge("report a.json b.json").exits(2).says("differ");
+}
+
+#[test]
 fn against_shows_changed_verdicts_and_what_was_unlike() {
     needs!("gcc");
     let folder = Folder::with_sum("");

@@ -201,3 +201,29 @@ int main() { while (scanf(\"%2s\", s) == 1) { memset(kept = malloc(1 << 16), 1, 
         .exits(1)
         .says("WA");
 }
+
+#[test]
+fn a_typo_in_a_reference_or_a_validator_is_never_excused() {
+    needs!("python3");
+    let folder = Folder::new();
+    folder.write("a.py", "print(input())").write("1.in", "7\n").write("1.ans", "7\n");
+    folder.write("typo.py", "n = int(input()); print(n if n < 500 else m)");
+    folder.judge("stress a.py typo.py --input n=100..1000 --time 5s").exits(2).says("NameError");
+    folder.write("frail.py", "n = int(input()); assert n < 5; print(n)");
+    folder.judge("stress a.py frail.py --time 1s").exits(2).says("Its input was:\n7");
+
+    folder.write("problem.yaml", "input: n=1..9\nvalidator: v.py");
+    folder.write("v.py", "assert int(input()) < 4 or is_prime");
+    folder.judge("verify a.py a.py").exits(2).says("NameError");
+    folder.write("v.py", "assert int(input()) < 4");
+    let ran = folder.judge("verify a.py a.py").exits(0);
+    ran.says("right on 3 valid inputs; the validator ruled out 6.");
+}
+
+#[test]
+fn a_reference_with_one_answer_may_read_dev_stdin() {
+    needs!("python3");
+    let folder = Folder::new();
+    folder.write("a.py", "print(1)").write("b.py", "print(int(open('/dev/stdin').read()) ** 0)");
+    folder.judge("verify a.py b.py --input n=1..5").exits(0).says("Proof complete");
+}

@@ -6,6 +6,7 @@ use std::{
     fs::{self, File},
     io::{self, Read, Seek},
     path::Path,
+    sync::atomic::{AtomicBool, AtomicUsize, Ordering},
 };
 
 use anyhow::{Context, Result};
@@ -27,7 +28,8 @@ use ruling::{FEEDBACK_FOLDER, Fault, LEMON_FILES, Ruling, Statement};
 /// Twice the longest message that testlib prints, so that its opening words are read.
 const STATEMENT_BYTES: u64 = 64 << 10;
 /// No checker that reads its answer accepts an empty output beside this one.
-const DECOY_ANSWER: &[u8] = b"1 no answer\n";
+const DECOY_ANSWER: &[u8] = b"918273645\n";
+const MOST_DECOYS: usize = 20;
 /// These make testlib write its report as XML, which alone holds the verdict.
 const TESTLIB_XML_FLAG: &str = "-appes";
 const TESTLIB_OPTIONS: [&str; 2] = ["--testset", "--group"];
@@ -41,6 +43,10 @@ pub struct Referee {
     pub source: SourceFacts,
     /// As an interactor, it leaves an output for the default checker.
     pub is_followed_by_default: bool,
+    /// It has written such a file for an input that had no answer.
+    pub left_output: AtomicBool,
+    /// How many outputs it has accepted without an answer.
+    pub decoys: AtomicUsize,
 }
 
 /// What a referee's source shows about how it is to be called.
@@ -72,11 +78,20 @@ struct Call<'a> {
 
 impl Referee {
     /// What a testlib program reads, or as an interactor writes, as the solution's output.
-    const OUTPUT_FILE: &str = "output";
+    pub const OUTPUT_FILE: &str = "output";
 
     pub fn fingerprint(&self) -> Fingerprint {
         let call = (self.convention, &self.flags, self.scale, self.is_followed_by_default);
         Fingerprint::joined("referee", &[&self.helper.fingerprint], &call)
+    }
+
+    /// Whether an interactor may write a file that is compared with the answer by default.
+    pub fn may_leave_output(&self) -> bool {
+        self.is_followed_by_default && !self.source.never_writes_output
+    }
+
+    pub fn has_left_output(&self) -> bool {
+        self.left_output.load(Ordering::Relaxed)
     }
 
     fn call<'a>(&'a self, input: &'a Input) -> Call<'a> {
@@ -172,6 +187,10 @@ impl Referee {
                 }
                 Ok(finding)
             }
+            (None, None, Ok(output)) if self.may_leave_output() && output.metadata()?.len() > 0 => {
+                self.left_output.store(true, Ordering::Relaxed);
+                Ok(ruling)
+            }
             _ => Ok(ruling),
         }
     }
@@ -242,9 +261,12 @@ impl Referee {
         // Some checkers need no answer. One that does gives itself away by changing its mind
         // when it gets one.
         let printed = exec::read_part(output, 0, u64::MAX)?;
+        let is_tried = || self.decoys.fetch_add(1, Ordering::Relaxed) < MOST_DECOYS;
         let is_accepted = finding.verdict == Verdict::AC;
         let answer = match is_accepted {
-            true if printed.trim_ascii().is_empty() => Content::Bytes(DECOY_ANSWER.into()),
+            true if printed.trim_ascii().is_empty() || is_tried() => {
+                Content::Bytes(DECOY_ANSWER.into())
+            }
             true => return Ok(finding),
             false => printed.into(),
         };

@@ -37,6 +37,11 @@ impl Transcript {
         words::clipped_lines(self.0.iter().map(Vec::as_slice))
     }
 
+    /// Whether the last thing said was a line without its end.
+    pub fn ends_in_mid_line(&self) -> bool {
+        self.0.back().is_some_and(|line| !line.ends_with(b"\n"))
+    }
+
     fn record(&mut self, mark: &[u8], bytes: &[u8]) {
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
             if !self.0.back().is_some_and(|line| line.starts_with(mark) && !line.ends_with(b"\n")) {

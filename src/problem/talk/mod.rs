@@ -1,4 +1,4 @@
-//! Runs a solution in conversation with an interactor.
+//! Runs a program in conversation with an interactor.
 //!
 //! The harness relays between them. That gives the transcript, and it lets the harness learn
 //! that one side has ended before the other can notice and fail because of it.
@@ -6,38 +6,50 @@
 mod channel;
 mod idle;
 
-use std::time::Duration;
+use std::{fs::File, path::PathBuf, time::Duration};
 
 use anyhow::Result;
 
-use super::verdict;
+pub use idle::Stall;
+
 use crate::{
     check::{Input, Referee},
-    exec::{self, Bounds, Invocation, Overrun, Stream, Usage},
-    model::{Finding, Limits, Verdict, milliseconds, words},
+    exec::{self, Bounds, Guard, Invocation, Overrun, Stream, Usage},
+    model::{Finding, Verdict},
     pool::Worker,
-    problem::{Problem, Solution},
 };
 use channel::{Channel, Transcript};
-use idle::{INTERACTOR, IdleClocks, SOLUTION, Stall};
+use idle::{INTERACTOR, IdleClocks, SOLUTION};
 
 const CHUNK_BYTES: usize = 16 << 10;
 
-pub fn run(
-    (problem, interactor): (&Problem, &Referee),
-    (solution, limits): (&Solution, &Limits),
-    input: &Input,
+/// A conversation that has ended.
+pub struct Talk {
+    pub usage: Usage,
+    pub stderr: File,
+    /// What the interactor made of it, and whether it ended with a failure before the program did.
+    pub ruling: Finding,
+    pub interactor_failed_first: bool,
+    pub interactor_usage: Usage,
+    /// The interactor's folder, until its launcher is used again.
+    pub scratch: PathBuf,
+    /// Why a side was stopped as idle, if one was.
+    pub stall: Stall,
+    pub transcript: Transcript,
+}
+
+pub fn talk(
+    interactor: &Referee,
+    guard: Guard,
     (invocation, bounds): (&Invocation, Bounds),
+    input: &Input,
     worker: &mut Worker,
-) -> Result<(Usage, Finding)> {
-    let program = solution.start()?.0;
+) -> Result<Talk> {
     let (from_solution, solution_out, interactor_in) = Channel::new(b"< ")?;
     let (to_solution, interactor_out, solution_in) = Channel::new(b"> ")?;
     let (solution_errors, interactor_errors) = (exec::memory_file()?, exec::memory_file()?);
-    let launchers = [
-        worker.solution.ready(program.guard)?,
-        worker.helper.ready(interactor.helper.program.guard)?,
-    ];
+    let launchers =
+        [worker.solution.ready(guard)?, worker.helper.ready(interactor.helper.program.guard)?];
     let scratch = launchers[INTERACTOR].scratch().to_owned();
     let call = interactor.prepare(input, input.answer.as_ref(), &scratch)?;
     let interactor_bounds = interactor.helper.bounds();
@@ -119,34 +131,14 @@ pub fn run(
     if channels[SOLUTION].total > bounds.output_bytes {
         usage.overrun = Some(Overrun::Output);
     }
-    let ruling = ruling.unwrap_or_default();
-    let was_idle = usage.overrun == Some(Overrun::Idle);
-    let mut finding = match verdict::failure(&usage, limits, solution, &solution_errors)? {
-        // A solution can pass a limit some time before it is stopped for it.
-        Some(failure)
-            if interactor_failed_first
-                && (ruling.verdict == Verdict::JE || !failure.verdict.is_over_limit()) =>
-        {
-            ruling
-        }
-        // The solution was only waiting for an interactor that hangs.
-        Some(_) if was_idle && interactor_usage.overrun.is_some() => ruling,
-        Some(mut failure) => {
-            if was_idle && clocks.stall == Stall::Deadlock && ruling.verdict != Verdict::AC {
-                failure.message = failure.message.map(|idle| format!("deadlock: the solution and the interactor were each waiting for the other ({idle})"));
-                failure.hint =
-                    Some("a missing flush does this: flush stdout after every line".into());
-            }
-            if was_idle && clocks.stall == Stall::Endless {
-                let wall = words::time(milliseconds(usage.wall));
-                failure.message = Some(format!("stopped after {wall}, still sending queries"));
-            }
-            failure
-        }
-        None => interactor.conclude(ruling, problem.checker.as_ref(), input, &scratch, worker)?,
-    };
-    if finding.verdict != Verdict::AC {
-        finding.detail.transcript = Some(transcript.text());
-    }
-    Ok((usage, verdict::with_stderr(finding, &solution_errors)?))
+    Ok(Talk {
+        usage,
+        stderr: solution_errors,
+        ruling: ruling.unwrap_or_default(),
+        interactor_failed_first,
+        interactor_usage,
+        scratch,
+        stall: clocks.stall,
+        transcript,
+    })
 }
