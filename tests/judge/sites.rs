@@ -125,6 +125,13 @@ void main(int count, char **arguments) {
 }
 
 #[test]
+fn int64_may_be_written_as_a_cast() {
+    needs!("g++");
+    let source = "#include <stdio.h>\nint main() { __int64 n = __int64(3) << 40; printf(\"%I64d\\n\", n >> 40); }";
+    assert_result(&Folder::with_sum("site: poj").try_sum("a.cpp", source), "AC", "");
+}
+
+#[test]
 fn a_programs_own_definitions_are_left_alone() {
     needs!("gcc");
     let folder = Folder::with_sum("");
