@@ -67,17 +67,16 @@ impl Expected {
     pub fn rules_out_a_pass(&self, total: f64) -> bool {
         self.demands_failure()
             || !self.required.iter().all(|&verdict| verdict == Verdict::AC)
-            || self.score.is_some_and(|score| !score.holds(total, total))
+            || self.score.is_some_and(|score| !score.allows(total, total, total))
     }
 }
 
 impl ExpectedScore {
-    pub fn holds(self, score: f64, total: f64) -> bool {
+    /// Whether some score from `least` to `most` is as expected.
+    pub fn allows(self, least: f64, most: f64, total: f64) -> bool {
         match self {
-            Self::Partial => 0.0 < score && score < total,
-            Self::Between(least, most) => {
-                (least - SCORE_SLACK..=most + SCORE_SLACK).contains(&score)
-            }
+            Self::Partial => 0.0 < most && least < total,
+            Self::Between(low, high) => low - SCORE_SLACK <= most && least <= high + SCORE_SLACK,
         }
     }
 }

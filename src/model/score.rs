@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CaseResult, Verdict};
+use super::{CaseResult, Finding, Verdict};
 
 /// How a group's share of its points follows from the shares of its cases.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -119,6 +119,16 @@ pub(super) fn score(groups: &[Group], results: &[&CaseResult]) -> (Option<f64>, 
     }
     let is_whole = scores.iter().all(|score| score.unjudged == 0);
     (is_whole.then(|| GroupScore::sum(&scores)), scores)
+}
+
+/// The score if every case that has no result passes.
+pub(super) fn best_score(groups: &[Group], results: &[&CaseResult]) -> f64 {
+    let cases = groups.iter().flat_map(|group| &group.cases);
+    let passes =
+        Vec::from_iter(cases.map(|case| CaseResult::new("", "", Some(case), Finding::default())));
+    // The later result of a case counts.
+    let results = Vec::from_iter(passes.iter().chain(results.iter().copied()));
+    GroupScore::sum(&score(groups, &results).1)
 }
 
 impl GroupScore {

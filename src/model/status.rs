@@ -2,7 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::{Body, Group, Record, Tally, Verdict, expected::either, score::score};
+use super::{
+    Body, Group, GroupScore, Record, Tally, Verdict,
+    expected::either,
+    score::{best_score, score},
+    words,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Status {
@@ -53,11 +58,16 @@ impl Record {
         {
             return Some(format!("expected {}, but no case got it", either(&expected.required)));
         }
-        let (wanted, score) = expected.score.zip(info.score)?;
-        let total = Group::total(self.groups(tally.problem));
-        let shown = (score * 100.0).round() / 100.0;
-        (!wanted.holds(score, total))
-            .then(|| format!("expected {wanted}, but it scored {shown} of {total}"))
+        let wanted = expected.score.filter(|_| matches!(self.body, Body::Run))?;
+        let groups = self.groups(tally.problem);
+        let (least, total) = (GroupScore::sum(&info.groups), Group::total(groups));
+        let most = info.score.unwrap_or_else(|| best_score(groups, &tally.results));
+        let scored = match info.score {
+            Some(score) => format!("scored {}", words::points(score)),
+            None => format!("can score only {} to {}", words::points(least), words::points(most)),
+        };
+        (!groups.is_empty() && !wanted.allows(least, most, total))
+            .then(|| format!("expected {wanted}, but it {scored} of {total}"))
     }
 
     pub fn meets_expectation(&self, tally: &Tally<'_>) -> bool {

@@ -83,6 +83,11 @@ fn expect_names_a_score_or_a_range() {
         assert!(record["solutions"][0]["expected"].is_array());
         folder.write("saved.json", record.to_string()).judge("report saved.json").exits(status);
     }
+    for (expect, case, status) in [(100, "large", 1), (40, "large", 0), (0, "small", 1)] {
+        let folder = scored(&format!("expect: {{a.c: {expect}}}"));
+        folder.write("problems/sum/a.c", wrong_on(3));
+        folder.judge(&format!("run sum --case {case}")).exits(status);
+    }
     let folder = Folder::with_sum("expect: {a.c: 40}");
     folder.write("problems/sum/a.c", SUM_C).judge("run sum").exits(2).says("no `groups`");
 }
