@@ -47,7 +47,7 @@ pub struct Program {
     pub guard: Guard,
     pub sanitized: bool,
     /// What the runtime prints when an allocation fails.
-    pub out_of_memory: Option<String>,
+    out_of_memory: Option<String>,
     crash: Option<String>,
     typo: Option<String>,
     exit_statuses: BTreeMap<i32, String>,
@@ -176,6 +176,11 @@ impl Program {
     /// a checker could also have meant as a verdict.
     pub fn crashed(&self, stderr: &[u8]) -> Result<bool> {
         shows(self.crash.as_deref(), stderr)
+    }
+
+    pub fn ran_out_of_memory(&self, stderr: &[u8]) -> bool {
+        let is_said = |mark: &String| memchr::memmem::find(stderr, mark.as_bytes()).is_some();
+        self.out_of_memory.as_ref().is_some_and(is_said)
     }
 
     /// Whether stderr shows a fault that a compiler would have found.

@@ -14,7 +14,7 @@ hdu:
     - only: [cpp]
       in_code: '\b__int64\s*\('
       unless: 'signed\s+__int64\b|\btypedef\b[^;]*\b__int64\s*;|\busing\s+__int64\b'
-      flags: [-U__int64, -D__int64=__typeof__(0LL)]
+      flags: [-U__int64, -D__int64=__decltype(0LL)]
       note: read __int64(x) as a cast, as only Visual C++ does
     - in_code: '\b_int64\b'
       unless: '\btypedef\b[^;]*\b_int64\s*;|\busing\s+_int64\b'

@@ -63,12 +63,13 @@ impl Checker {
                     && options.exact_spacing
                     && puzzle.require == Require::Least
                 {
-                    let spacing = text::compare(
-                        &EXACT_SPACING,
-                        &only_answer(puzzle, &queries).into(),
-                        output,
-                    )?;
-                    if spacing.verdict == Verdict::PE {
+                    let answer = only_answer(puzzle, &queries);
+                    // Empty answers at the very end may be missing.
+                    let is_cut = answer
+                        .strip_prefix(&printed[..])
+                        .is_some_and(|rest| rest.trim_ascii().is_empty());
+                    let spacing = text::compare(&EXACT_SPACING, &answer.into(), output)?;
+                    if spacing.verdict == Verdict::PE && !is_cut {
                         return Ok(spacing);
                     }
                 }

@@ -137,9 +137,11 @@ impl Overrides {
             && spec.config.checker.is_none()
             && spec.config.interactor.is_none()
         {
-            let (cases, languages) =
-                (spec.cases(&CaseFilter::default())?.cases, &harness.builder.languages);
-            import::require_plain(spec.cases_folder(), &cases, languages, &harness.pool.cancel)
+            let cases = spec.cases(&CaseFilter::default())?.cases;
+            // The solution may have a name such as `check_prime.py`.
+            let own = spec.loose.as_deref().and_then(Path::file_name);
+            let is_other = |path: &Path| is_source(path) && path.file_name() != own;
+            import::require_plain(spec.cases_folder(), &cases, &is_other, &harness.pool.cancel)
                 .with_context(|| {
                     format!("--cases {} needs --checker, or an import", path.display())
                 })?;

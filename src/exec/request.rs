@@ -98,6 +98,10 @@ impl Invocation {
         Arc::make_mut(&mut self.visibility).hidden.push(absolute(path));
     }
 
+    pub fn global_bytes(&self) -> Option<usize> {
+        super::elf::global_bytes(self.command().next()?.as_ref())
+    }
+
     /// Hides all of the user's files, if the program is linked statically and so needs none.
     /// That also starts it sooner, since the hidden folders' neighbours then need no rules.
     pub fn hide_more_if_static(&mut self) {

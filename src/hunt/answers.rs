@@ -64,6 +64,7 @@ struct State {
     /// How often it crashed, and the length of the shortest such input with what it said.
     crashes: u64,
     shortest_crash: Option<(u64, String)>,
+    typo: Option<String>,
 }
 
 impl<'a> Answers<'a> {
@@ -130,6 +131,9 @@ impl<'a> Answers<'a> {
             && !why.was_stopped
         {
             state.crashes += 1;
+            if why.has_typo && state.typo.is_none() {
+                state.typo = Some(with_input(&why.message, &input)?);
+            }
             if state.shortest_crash.as_ref().is_none_or(|(shortest, _)| length < *shortest) {
                 state.shortest_crash = Some((length, with_input(&why.message, &input)?));
             }
@@ -152,9 +156,12 @@ impl<'a> Answers<'a> {
                     && !why.has_typo
                     && (why.was_stopped || is_large(&input)?) =>
             {
-                state.shortest_unanswered =
-                    Some(state.shortest_unanswered.unwrap_or(length).min(length));
-                state.wasted_ms += milliseconds(begun.elapsed());
+                // A crash costs little, and says nothing of longer inputs.
+                if why.was_stopped {
+                    state.shortest_unanswered =
+                        Some(state.shortest_unanswered.unwrap_or(length).min(length));
+                    state.wasted_ms += milliseconds(begun.elapsed());
+                }
             }
             (Err(why), Blame::Generator(_, seed)) => {
                 bail!("on the input of seed {seed}: {}", why.message)
@@ -164,12 +171,15 @@ impl<'a> Answers<'a> {
         Ok(Some(input))
     }
 
-    /// A note on the crashes that were excused. One on the smallest case is not.
+    /// A note on the crashes that were excused. A typo is not, nor a crash on the smallest case.
     pub fn review_crashes(&self, worker: &mut Worker) -> Result<Option<String>> {
-        let State { crashes, shortest_crash: Some((_, message)), .. } = &*locked(&self.state)
+        let State { crashes, shortest_crash: Some((_, message)), typo, .. } = &*locked(&self.state)
         else {
             return Ok(None);
         };
+        if let Some(typo) = typo {
+            bail!("{typo}");
+        }
         let smallest = self.problem.examples(|case| !case.is_counterexample())?.into_iter().next();
         if let Some((reference, text)) = self.reference.as_ref().zip(smallest) {
             let input = Input::new(text);
@@ -212,7 +222,7 @@ impl<'a> Answers<'a> {
                 if !fails_without_input =>
             {
                 bail!(
-                    "{} never read stdin, and gave one answer to every input; remove its `freopen`, or give --files NAME if the problem uses files",
+                    "{} never read stdin, and gave one answer to every input; if it has a `freopen`, remove that, or give --files NAME if the problem uses files",
                     helper.name
                 )
             }

@@ -25,8 +25,7 @@ pub struct Batches {
 
 pub struct Batch {
     pub range: Range<usize>,
-    /// For a batch larger than the real judge's input, how long to let it run. Passing a limit
-    /// then means only that it was too large.
+    /// For a batch that has grown, how long to let it run.
     pub patience_ms: Option<f64>,
 }
 

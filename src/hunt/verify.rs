@@ -16,8 +16,9 @@ use super::{
     shrink,
 };
 use crate::{
+    check::Input,
     files, locked,
-    model::{Body, Event, Expected, Fingerprint, Proof, Record, Shard, Verdict, words},
+    model::{Body, Event, Expected, Fingerprint, Proof, Record, Shard, words},
     pool::Worker,
     space::Enumeration,
     workspace::Source,
@@ -85,6 +86,8 @@ struct Prover<'a> {
     /// None where it cannot be known that the proof is the same next time.
     bookmark: Option<PathBuf>,
     ruled_out: Mutex<RuledOut>,
+    /// An input of the real size, where an input holds many queries.
+    largest: Option<Input>,
 }
 
 /// The inputs that the validator rejected.
@@ -123,6 +126,7 @@ impl<'a> Prover<'a> {
             resumed,
             batches: Mutex::new(batches),
             bookmark,
+            largest: (most > 1).then(|| hunter.target.space.largest(0, 0)).flatten(),
             ruled_out: Mutex::new(RuledOut { before_bookmark, places_since: Vec::new() }),
         }
     }
@@ -157,7 +161,7 @@ impl<'a> Prover<'a> {
             }
             Ok(())
         });
-        let outcome = outcome.and_then(|()| self.judge_largest());
+        let outcome = outcome.and_then(|()| self.judge_real_inputs());
         if let Some(bookmark) = &self.bookmark {
             match outcome {
                 Ok(()) => _ = fs::remove_file(bookmark),
@@ -168,15 +172,9 @@ impl<'a> Prover<'a> {
             }
         }
         let RuledOut { before_bookmark, places_since } = &*locked(&self.ruled_out);
-        let ruled_out = before_bookmark + places_since.len();
-        if let Body::Verify(proof) = &mut record.body {
-            proof.ruled_out = ruled_out as u64;
-        }
-        outcome?;
-        if ruled_out > 0 && ruled_out == self.count {
-            bail!("the validator rejects every input, so nothing was proved");
-        }
-        Ok(())
+        let Body::Verify(proof) = &mut record.body else { return outcome };
+        proof.ruled_out = (before_bookmark + places_since.len()) as u64;
+        outcome.and_then(|()| proof.require_valid_input())
     }
 
     /// Says whether the proof can go on.
@@ -192,14 +190,15 @@ impl<'a> Prover<'a> {
         };
         if let Some(input) = input {
             let mut result = match batch.patience_ms {
-                Some(patience_ms) => hunter.trial(&input).hurried(patience_ms).attempt(worker)?,
+                Some(patience_ms) => {
+                    hunter.trial(&input).hurried(patience_ms).judge_output(worker)?
+                }
                 None => hunter.trial(&input).judge(worker)?,
             };
-            if batch.patience_ms.is_some() && result.verdict != Verdict::AC {
-                if !result.verdict.is_over_limit() {
-                    result = worker.fresh(|worker| hunter.trial(&input).attempt(worker))?;
-                }
-                if result.verdict.is_over_limit() {
+            if batch.patience_ms.is_some() && result.verdict.is_over_limit() {
+                if self.largest.as_ref().is_some_and(|largest| weight <= largest.weight) {
+                    result = hunter.trial(&input).judge(worker)?;
+                } else {
                     locked(&self.batches).too_large(batch.range);
                     return Ok(true);
                 }
@@ -218,15 +217,21 @@ impl<'a> Prover<'a> {
         Ok(true)
     }
 
-    /// A batch that passes a limit is only split, so the limits are held to on one input of the
-    /// real size.
-    fn judge_largest(&self) -> Result<()> {
-        let Hunter { target: Target { harness, space, .. }, progress, .. } = self.hunter;
-        if self.states.per_input().1 > 1
-            && self.shard.number == 1
-            && locked(progress).failure.is_none()
-            && let Some(input) = space.largest(0, 0)
-        {
+    /// A puzzle's proof also needs an input of the real size within the real limits, and the cases
+    /// that are spaced in another way, as the real judge's may be.
+    fn judge_real_inputs(&self) -> Result<()> {
+        let Target { harness, problem, space, .. } = self.hunter.target;
+        if problem.info.puzzle.is_none() || self.shard.number > 1 {
+            return Ok(());
+        }
+        let mut cases = problem.examples(|_| true)?;
+        cases.retain(|text| space.identity(text) != Fingerprint::of_bytes(text));
+        let cases = cases.into_iter().map(|text| space.read(text.into()));
+        for input in cases.chain(self.largest.clone().map(Ok)) {
+            if locked(&self.hunter.progress).failure.is_some() {
+                break;
+            }
+            let input = input?;
             let result = self.hunter.trial(&input).judge(&mut harness.pool.worker())?;
             self.hunter.note(0, 0, input, result);
         }

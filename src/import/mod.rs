@@ -20,7 +20,7 @@ use anyhow::{Context, Result, bail};
 use crate::{
     build::Languages,
     exec::Cancel,
-    workspace::{Case, Workspace, archive, bundled, check_id},
+    workspace::{Case, Workspace, archive, bundled, check_id, layouts::IsSource},
 };
 use folder::Folder;
 use plan::Plan;
@@ -66,7 +66,7 @@ pub fn from_folder(
         None => {
             let plan = pairs()?;
             plain::require_no_own_settings(&folder)?;
-            plain::require_only_cases(&folder, &plan.cases, languages)?;
+            plain::require_only_cases(&folder, &plan.cases, &|path| languages.knows(path))?;
             plan
         }
     };
@@ -95,14 +95,14 @@ fn package_reader(folder: &Folder<'_>) -> Option<Reader> {
 pub fn require_plain(
     path: &Path,
     cases: &[Case],
-    languages: &Languages,
+    is_source: IsSource<'_>,
     cancel: &Cancel,
 ) -> Result<()> {
     let folder = Folder::open(path, cancel)?;
     if package_reader(&folder).is_some() {
         bail!("it is a package with settings of its own; take it in with `judge import`");
     }
-    plain::require_only_cases(&folder, cases, languages)
+    plain::require_only_cases(&folder, cases, is_source)
 }
 
 /// A page that is sent again adds its new cases. Another page with the same name gets a number.

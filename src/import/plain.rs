@@ -9,9 +9,8 @@ use anyhow::{Result, bail};
 
 use super::folder::Folder;
 use crate::{
-    build::Languages,
     files,
-    workspace::{CONFIG_FILE, Case},
+    workspace::{CONFIG_FILE, Case, layouts::IsSource},
 };
 
 /// Files that only a package has.
@@ -50,7 +49,7 @@ pub fn require_no_own_settings(folder: &Folder<'_>) -> Result<()> {
 pub fn require_only_cases(
     folder: &Folder<'_>,
     cases: &[Case],
-    languages: &Languages,
+    is_source: IsSource<'_>,
 ) -> Result<()> {
     let inputs = cases.iter().filter_map(|case| case.input.path()?.strip_prefix(&folder.root).ok());
     for inner in inputs.flat_map(|input| input.ancestors().skip(1)).collect::<BTreeSet<_>>() {
@@ -63,7 +62,7 @@ pub fn require_only_cases(
         if let Some(name) = UNREAD_SETTINGS.iter().find(|name| folder.has(inner.join(name))) {
             return refuse_settings(folder, &inner.join(name));
         }
-        if let Some(checker) = checker_in(folder, inner, languages)? {
+        if let Some(checker) = checker_in(folder, inner, is_source)? {
             bail!(
                 "{} looks like a checker, and the cases would be judged without it. Move it away, \
                  or write a config.yaml beside the cases with the lines `checker_type: testlib` \
@@ -85,14 +84,18 @@ pub fn refuse_settings<T>(folder: &Folder<'_>, file: &Path) -> Result<T> {
 }
 
 /// A source such as `sum_spj.cpp`, or any source in a folder such as `checker`.
-fn checker_in(folder: &Folder<'_>, inner: &Path, languages: &Languages) -> Result<Option<PathBuf>> {
+fn checker_in(
+    folder: &Folder<'_>,
+    inner: &Path,
+    is_source: IsSource<'_>,
+) -> Result<Option<PathBuf>> {
     let is_named = |path: &PathBuf| {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
         stem.split(['_', '-', '.']).any(|word| CHECKER_WORDS.contains(&word))
     };
     for entry in folder.entries(inner)?.into_iter().filter(is_named) {
         let mut paths = folder.entries(&entry)?.into_iter().chain([entry]);
-        if let Some(source) = paths.find(|path| languages.knows(path)) {
+        if let Some(source) = paths.find(|path| is_source(&folder.root.join(path))) {
             return Ok(Some(source));
         }
     }

@@ -216,7 +216,8 @@ impl Entry<'_> {
             evidence::add_input(&input, &mut result)?;
         }
         // A case that was saved during the run may not be the one that passed.
-        let is_pass = result.verdict == Verdict::AC && self.key(case)?.0 == key;
+        let is_unchecked = case.answer.is_none() && problem.unchecked_talk().is_some();
+        let is_pass = result.verdict == Verdict::AC && !is_unchecked && self.key(case)?.0 == key;
         history.note(key, is_pass.then(|| Measured::of(&result)));
         Ok(result)
     }

@@ -16,6 +16,9 @@ use crate::{
 /// The most of a stderr that is kept where all of it is asked for, or searched for a crash.
 const WHOLE_STDERR_BYTES: u64 = 64 << 10;
 const CRASH_REPORT_BYTES: u64 = 1 << 20;
+const FRESH_TRIES: usize = 10;
+
+type Run = (CaseResult, Usage);
 
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {
@@ -57,11 +60,44 @@ impl<'a> Trial<'a> {
 
     /// Runs once, for a caller that takes no failure as a verdict.
     pub fn attempt(&self, worker: &mut Worker) -> Result<CaseResult> {
-        let (result, _) = match worker.gate.clone() {
-            Some(gate) => gate.shared(|| self.run(worker, 1.0)).0?,
-            None => self.run(worker, 1.0)?,
-        };
+        Ok(Self::shared(worker, |worker| self.run(worker, 1.0))?.0)
+    }
+
+    /// The same, for a caller that takes every failure as a verdict, except a broken limit.
+    pub fn judge_output(&self, worker: &mut Worker) -> Result<CaseResult> {
+        let (result, _) = Self::shared(worker, |worker| {
+            let first = self.run(worker, 1.0)?;
+            if first.0.verdict.is_over_limit() {
+                Ok(first)
+            } else {
+                self.confirm(first, worker, 1.0)
+            }
+        })?;
         Ok(result)
+    }
+
+    fn shared<T>(worker: &mut Worker, run: impl FnOnce(&mut Worker) -> T) -> T {
+        match worker.gate.clone() {
+            Some(gate) => gate.shared(|| run(worker)).0,
+            None => run(worker),
+        }
+    }
+
+    /// A parked copy's failure is sought again in fresh processes, since it may come by chance.
+    fn confirm(&self, mut run: Run, worker: &mut Worker, patience: f64) -> Result<Run> {
+        let (CaseResult { verdict, .. }, Usage { parked, .. }) = run;
+        let tries = match verdict {
+            _ if !parked || verdict == Verdict::AC => 0,
+            _ if verdict.is_over_limit() => 1,
+            _ => FRESH_TRIES,
+        };
+        for _ in 0..tries {
+            run = worker.fresh(|worker| self.run(worker, patience))?;
+            if run.0.verdict != Verdict::AC {
+                break;
+            }
+        }
+        Ok(run)
     }
 
     /// The verdict that counts. A failure stands only if a fresh process shows it, and a timeout
@@ -69,10 +105,7 @@ impl<'a> Trial<'a> {
     pub fn judge(&self, worker: &mut Worker) -> Result<CaseResult> {
         let gate = worker.gate.clone();
         let mut run = |patience| {
-            let (mut result, mut usage) = self.run(worker, patience)?;
-            if usage.parked && result.verdict != Verdict::AC {
-                (result, usage) = worker.fresh(|worker| self.run(worker, patience))?;
-            }
+            let (result, usage) = self.confirm(self.run(worker, patience)?, worker, patience)?;
             let pace = match result.verdict {
                 Verdict::TLE if usage.overrun.is_none() => Pace::Borderline,
                 // A checker or an interactor can time out too.
@@ -88,7 +121,7 @@ impl<'a> Trial<'a> {
     }
 
     /// The solution is stopped at `patience` times its time limit.
-    fn run(&self, worker: &mut Worker, patience: f64) -> Result<(CaseResult, Usage)> {
+    fn run(&self, worker: &mut Worker, patience: f64) -> Result<Run> {
         let (program, invocation) = self.solution.start()?;
         let mut bounds = program.bounds(&self.limits);
         bounds.cpu = bounds.cpu.mul_f64(patience);
@@ -133,7 +166,8 @@ impl<'a> Trial<'a> {
                 if let Some(checker) = &self.problem.checker
                     && (usage.overrun.is_some() || failure.verdict == Verdict::RE)
                 {
-                    failure.hint = checker.hint_for_unclean_end(self.input, stdout, &failure)?;
+                    let hint = checker.hint_for_unclean_end(self.input, stdout, &failure)?;
+                    failure.hint = hint.or(failure.hint);
                 }
                 failure
             }
@@ -143,6 +177,13 @@ impl<'a> Trial<'a> {
             (None, None) if self.checks_output => self.check(stdout, worker)?,
             (None, None) => Finding::default(),
         };
+        if was_clean && finding.verdict == Verdict::WA {
+            finding = verdict::thread_out_of_memory(&self.limits, self.solution, stderr)?
+                .unwrap_or(finding);
+        }
+        if finding.verdict == Verdict::OLE && stdout.metadata()?.len() < self.limits.output_bytes {
+            finding.message = Some("wrote too much to stderr or to a file".to_owned());
+        }
         let (failed, detail) = (finding.verdict != Verdict::AC, &mut finding.detail);
         if self.with_output
             || (failed && was_clean && detail.diff.is_none() && detail.replay.is_none())

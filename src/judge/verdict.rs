@@ -75,7 +75,7 @@ fn crash(
     solution: &Solution,
     stderr: &[u8],
 ) -> Result<Option<Finding>> {
-    let program = solution.start()?.0;
+    let (program, invocation) = solution.start()?;
     let is_forgiven = matches!(usage.exit, Exit::Status(_))
         && solution.site.as_ref().is_some_and(|site| site.ignores_exit_status);
     let holds = |text: &[u8], mark: &str| memchr::memmem::find(text, mark.as_bytes()).is_some();
@@ -97,21 +97,20 @@ fn crash(
                 if holds(first, "Sanitizer") { report.clone().find(is_summary) } else { None };
             Finding::failure(Verdict::RE, "sanitizer", words::head(summary.unwrap_or(first), 300))
         }
-        None if program.out_of_memory.as_ref().is_some_and(|mark| holds(stderr, mark)) => {
-            Finding::failure(
-                Verdict::MLE,
-                "memory",
-                format!(
-                    "asked for more memory than the limit of {}",
-                    words::memory(limits.memory_kib)
-                ),
-            )
-        }
+        None if program.ran_out_of_memory(stderr) => out_of_memory(limits),
         None if is_forgiven && !program.crashed(stderr)? => return Ok(None),
         None => {
             let meaning = program.exit_meaning(usage.exit).map(|meaning| format!(": {meaning}"));
             let exit = usage.exit.to_string();
-            Finding::failure(Verdict::RE, &exit, exit.clone() + &meaning.unwrap_or_default())
+            let message = exit.clone() + &meaning.unwrap_or_default();
+            let globals = invocation.global_bytes().map(|bytes| bytes as u64);
+            let hint = globals.filter(|bytes| bytes >> 10 > limits.memory_kib).map(|bytes| {
+                format!(
+                    "its global variables take {}, which is over the memory limit",
+                    words::size(bytes)
+                )
+            });
+            Finding { hint, ..Finding::failure(Verdict::RE, &exit, message) }
         }
     };
     let shown =
@@ -119,6 +118,26 @@ fn crash(
     finding.detail.stderr = Some(shown.unwrap_or_else(|| words::last_lines(stderr, STDERR_LINES)))
         .filter(|text| !text.is_empty());
     Ok(Some(finding))
+}
+
+/// Java and Python end with status 0 when only a thread dies, and `main` often runs in one.
+pub fn thread_out_of_memory(
+    limits: &Limits,
+    solution: &Solution,
+    stderr: &File,
+) -> Result<Option<Finding>> {
+    let (program, stderr) = (solution.start()?.0, exec::read_tail(stderr, STDERR_BYTES)?);
+    Ok((program.ran_out_of_memory(&stderr) && program.crashed(&stderr)?)
+        .then(|| out_of_memory(limits)))
+}
+
+fn out_of_memory(limits: &Limits) -> Finding {
+    let limit = words::memory(limits.memory_kib);
+    Finding::failure(
+        Verdict::MLE,
+        "memory",
+        format!("asked for more memory than the limit of {limit}"),
+    )
 }
 
 /// Adds the end of what the solution printed on stderr to a failure.

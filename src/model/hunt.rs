@@ -59,6 +59,14 @@ pub struct Proof {
     pub ruled_out: u64,
 }
 
+impl Proof {
+    pub fn require_valid_input(&self) -> anyhow::Result<()> {
+        let is_empty = self.ruled_out > 0 && self.ruled_out == self.states;
+        anyhow::ensure!(!is_empty, "the validator rejects every input, so nothing was proved");
+        Ok(())
+    }
+}
+
 impl Hunt {
     pub fn counterexamples(&self) -> impl Iterator<Item = &Counterexample> {
         self.counterexample.iter().chain(&self.more_counterexamples)

@@ -47,7 +47,6 @@ impl Referees {
                 is_followed_by_default: convention == Convention::Testlib
                     && config.checker.is_none(),
                 left_output: Default::default(),
-                decoys: Default::default(),
             })
         };
         let checker = match config.checker.as_ref().and_then(CheckerConfig::program) {

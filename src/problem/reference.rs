@@ -87,7 +87,11 @@ impl Reference {
         }
         if talk.ruling.verdict != Verdict::AC {
             let (name, why) = (&self.helper.name, talk.ruling.message.unwrap_or_default());
-            let message = format!("{name} gets {} from the interactor: {why}", talk.ruling.verdict);
+            let message = format!(
+                "{name} gets {} from the interactor: {why}\nIf the interactor decides alone, \
+                 leave the reference out, or write `checker: none`.",
+                talk.ruling.verdict
+            );
             return Ok(Err(Unanswered { message, was_stopped: false, has_typo: false }));
         }
         let text = fs::read(talk.scratch.join(Referee::OUTPUT_FILE)).unwrap_or_default().into();

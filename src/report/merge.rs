@@ -40,6 +40,9 @@ pub fn merge(mut records: Vec<(String, Record)>) -> Result<Record> {
         put_in_order(&mut whole);
     }
     require_every_run(&whole)?;
+    if let Body::Verify(proof) = &whole.body {
+        proof.require_valid_input()?;
+    }
     whole.is_merged = true;
     Ok(whole.settled())
 }

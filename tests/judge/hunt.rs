@@ -258,3 +258,24 @@ fn another_right_answer_is_no_counterexample_and_helpers_take_their_own_blame() 
         .says("generator gen.py failed: exit status 3");
     assert_eq!(folder.list("cases/sum").len(), 2);
 }
+
+#[test]
+fn a_proof_needs_the_stored_cases_and_every_batch_of_a_legal_size() {
+    needs!("gcc");
+    let folder = with_pancakes("");
+    let settings = "checker: {replay: {goal: 'a b', permute: {A: 'b a'}}}";
+    folder.write("problems/swap/problem.yaml", settings);
+    folder.write("a.c", "#include <stdio.h>\nchar s[9];\nint main() { fgets(s, 9, stdin); puts(s[2] == 'b' ? \"\" : \"A\"); }");
+    folder.judge("verify swap a.c").exits(0);
+    folder.write("cases/swap/spaced.in", "a  b\n").judge("verify swap a.c").exits(1);
+
+    // It keeps memory for each new board, and a random input has many repeats.
+    let settings = folder.read("problems/flip/problem.yaml");
+    let settings = settings.replace("{goal", "{queries: until_eof, max_queries: 60, goal");
+    folder.write("problems/flip/problem.yaml", settings + "memory_limit: 56MiB");
+    let keep = "while (scanf(\"%5s\", s) == 1) { static char *volatile seen[54322];
+        if (!seen[atoi(s)]) memset(seen[atoi(s)] = malloc(1 << 20), 1, 1 << 20);";
+    let source = folder.read("flip.c").replace("scanf(\"%5s\", s);", keep);
+    folder.write("flip.c", format!("#include <stdlib.h>\n{source}}}"));
+    assert_eq!(column(&folder.record("verify flip flip.c -j1", 1), "verdict"), ["MLE"]);
+}

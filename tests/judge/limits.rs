@@ -308,3 +308,13 @@ fn a_solution_over_its_time_is_tle_whatever_the_interactor_does_next() {
     let result = with_interactor(1, "sleep(60);").try_sum("a.c", "int main() { for (;;); }");
     assert_result(&result, "TLE", "of CPU time");
 }
+
+#[test]
+fn memory_that_a_thread_or_a_global_array_cannot_get_is_named() {
+    needs!("gcc", "python3");
+    let folder = Folder::with_sum("memory_limit: 64MiB");
+    let threaded = "import threading\nthreading.Thread(target=lambda: bytes(10**18)).start()";
+    assert_result(&folder.try_sum("a.py", threaded), "MLE", "asked for more memory");
+    folder.write("a.c", "char a[1 << 29];\nint main() { return *(volatile int *)(long)a[9]; }");
+    folder.judge("run sum a.c").exits(1).says("its global variables take 512 MiB");
+}

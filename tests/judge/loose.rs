@@ -215,6 +215,8 @@ fn a_site_has_its_own_rules_for_exit_statuses_and_blanks() {
     folder.judge("b.c --site hdu").exits(1).says("PE");
     folder.write("12345678.in", "12345678\n17245368\n").write("board.in", "1 2 3 4 5 6 7 x 8\n");
     folder.judge_with_stdin("check hdu1430 12345678.in -", "C \n").exits(1).says("PE");
+    folder.write("same.in", "12345678 17245368\n12345678 12345678\n");
+    folder.judge_with_stdin("check hdu1430 same.in -", "C\n").exits(0);
     folder.judge_with_stdin("check hdu1430 12345678.in - --site none", "C \n").exits(0);
     folder.judge_with_stdin("check hdu1043 board.in -", "r \n").exits(0);
 }

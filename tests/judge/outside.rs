@@ -51,6 +51,11 @@ fn a_checker_that_needs_a_missing_answer_gives_no_verdict() {
     let pairs = "zip(*(open(name).read().split() for name in sys.argv[2:4]))";
     let folder = with_checker("testlib", &format!("sys.exit(any(a != b for a, b in {pairs}))"));
     folder.judge("verify sum a.c --input 'a=0..1 b=1..2'").exits(2).says("compares with an answer");
+    let denial =
+        "o, a = (open(p).read() for p in sys.argv[2:4])\nsys.exit('NO' in o and 'YES' in a)";
+    let folder = with_checker("testlib", denial);
+    folder.write("b.py", "print('NO' if input() == '25' else 'YES')");
+    folder.judge("verify sum b.py --input n=1..30").exits(2).says("no reference to give one");
 }
 
 #[test]

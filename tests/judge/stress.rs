@@ -218,6 +218,17 @@ fn a_typo_in_a_reference_or_a_validator_is_never_excused() {
     folder.write("v.py", "assert int(input()) < 4");
     let ran = folder.judge("verify a.py a.py").exits(0);
     ran.says("right on 3 valid inputs; the validator ruled out 6.");
+    let merge = |validator: &str| {
+        folder.write("v.py", validator);
+        for shard in 1..=2 {
+            folder
+                .judge(&format!("verify a.py a.py --shard {shard}/2 --json {shard}.json"))
+                .exits(0);
+        }
+        folder.judge("report 1.json 2.json")
+    };
+    merge("assert int(input()) % 2").exits(0).says("right on 5 valid inputs");
+    merge("assert int(input()) > 9").exits(2).says("rejects every input");
 }
 
 #[test]

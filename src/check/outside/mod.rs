@@ -6,7 +6,7 @@ use std::{
     fs::{self, File},
     io::{self, Read, Seek},
     path::Path,
-    sync::atomic::{AtomicBool, AtomicUsize, Ordering},
+    sync::atomic::{AtomicBool, Ordering},
 };
 
 use anyhow::{Context, Result};
@@ -29,7 +29,7 @@ use ruling::{FEEDBACK_FOLDER, Fault, LEMON_FILES, Ruling, Statement};
 const STATEMENT_BYTES: u64 = 64 << 10;
 /// No checker that reads its answer accepts an empty output beside this one.
 const DECOY_ANSWER: &[u8] = b"918273645\n";
-const MOST_DECOYS: usize = 20;
+const DENIALS: [(&str, &str); 3] = [("NO", "YES"), ("No", "Yes"), ("no", "yes")];
 /// These make testlib write its report as XML, which alone holds the verdict.
 const TESTLIB_XML_FLAG: &str = "-appes";
 const TESTLIB_OPTIONS: [&str; 2] = ["--testset", "--group"];
@@ -45,8 +45,6 @@ pub struct Referee {
     pub is_followed_by_default: bool,
     /// It has written such a file for an input that had no answer.
     pub left_output: AtomicBool,
-    /// How many outputs it has accepted without an answer.
-    pub decoys: AtomicUsize,
 }
 
 /// What a referee's source shows about how it is to be called.
@@ -261,22 +259,19 @@ impl Referee {
         // Some checkers need no answer. One that does gives itself away by changing its mind
         // when it gets one.
         let printed = exec::read_part(output, 0, u64::MAX)?;
-        let is_tried = || self.decoys.fetch_add(1, Ordering::Relaxed) < MOST_DECOYS;
         let is_accepted = finding.verdict == Verdict::AC;
-        let answer = match is_accepted {
-            true if printed.trim_ascii().is_empty() || is_tried() => {
-                Content::Bytes(DECOY_ANSWER.into())
+        for answer in if is_accepted { decoys(&printed) } else { vec![printed.into()] } {
+            let again = self.ask(Call { answer: Some(&answer), ..call }, output, worker)?;
+            if (again.verdict == Verdict::AC) != is_accepted {
+                let lack = match input.case {
+                    Some(_) => "this case has no .ans file",
+                    None => "there is no reference to give one",
+                };
+                let message = format!("{} compares with an answer, and {lack}", self.helper.name);
+                return Ok(Finding::failure(Verdict::JE, "no answer", message));
             }
-            true => return Ok(finding),
-            false => printed.into(),
-        };
-        let again = self.ask(Call { answer: Some(&answer), ..call }, output, worker)?;
-        if (again.verdict == Verdict::AC) == is_accepted {
-            return Ok(finding);
         }
-        let missing =
-            format!("{} compares with an answer, and this case has no .ans file", self.helper.name);
-        Ok(Finding::failure(Verdict::JE, "no answer", missing))
+        Ok(finding)
     }
 
     fn ask(&self, call: Call<'_>, mut output: &File, worker: &mut Worker) -> Result<Finding> {
@@ -307,6 +302,15 @@ impl Referee {
             None => self.ask(Call { flags: &[], ..call }, output, worker),
         }
     }
+}
+
+/// Answers that contradict an output. Many checkers look at the answer only when the output says
+/// that there is no solution.
+fn decoys(output: &[u8]) -> Vec<Content> {
+    let text = String::from_utf8_lossy(output);
+    let denial = DENIALS.iter().find(|(no, _)| text.split_whitespace().any(|word| word == *no));
+    let contrary = denial.map(|(no, yes)| text.replace(no, yes).into_bytes());
+    [DECOY_ANSWER.to_vec()].into_iter().chain(contrary).map(Content::from).collect()
 }
 
 fn last_words(file: &File) -> io::Result<String> {
