@@ -3,7 +3,9 @@
 import json
 import statistics
 import sys
+import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from .tools import Job, Options, build, duration, heading, medians, row, shell, write
@@ -122,17 +124,22 @@ def ida_proof(options: Options) -> None:
     proof("ida_star", 20, options)
 
 
+def write_new_format(line: str) -> None:
+    """An approval is remembered, so each run gets a slightly wider range."""
+    write("problems/checked/problem.yaml", f"input: '{line}+{time.time_ns() % 10**9}'\n")
+
+
 def million_values(options: Options) -> None:
     write("nothing.c", "int main(){}")
     heading("Values", "`gen`", "`shuf`", "`run`, validating", "`run` without a format")
     for count in (options.scaled(1_000_000), options.scaled(10_000_000)):
         line = f"n=1..{count}; a[n]=1..1e9"
-        write("problems/checked/problem.yaml", f"input: '{line}'\n")
         for problem in ("checked", "plain"):
             write(f"cases/{problem}/1.ans", "")
             shell(f"$J gen --input '{line}' --size max --seed 1 >cases/{problem}/1.in")
         generate = Job(f"judge gen --input '{line}' --size max --seed 1")
-        validate, plain = (Job(f"judge run {name} nothing.c") for name in ("checked", "plain"))
+        validate = Job("judge run checked nothing.c", prepare=partial(write_new_format, line))
+        plain = Job("judge run plain nothing.c")
         times = (
             *medians(generate, Job(f"shuf -r -n {count} -i 1-1000000000"), options.scaled(3)),
             *medians(validate, plain, options.scaled(3)),

@@ -38,13 +38,13 @@ const LARGEST_PLACES: u64 = 1 << 62;
 pub fn stress(target: Target<'_>, source: &Source, seed: u64, time: Duration) -> Result<Record> {
     // The question is whether it is right, not whether it is known to be wrong.
     let source = Source { expected: Expected::default(), ..source.clone() };
-    hunt_each(target, seed, time, |_| Ok(vec![source]))
+    hunt_each(target, seed, time, || Ok(vec![source]))
 }
 
 /// Hunts in each solution that `expect` calls wrong, but that the cases let pass.
 pub fn attack(target: Target<'_>, seed: u64, time: Duration) -> Result<Record> {
     let Target { harness, problem, .. } = target;
-    hunt_each(target, seed, time, |record| {
+    hunt_each(target, seed, time, || {
         let cases = problem.spec.cases(&CaseFilter::default())?.cases;
         let mut sources = problem.spec.solutions(|path| harness.is_source(path));
         let total = Group::total(&problem.subtasks.groups);
@@ -74,11 +74,6 @@ pub fn attack(target: Target<'_>, seed: u64, time: Duration) -> Result<Record> {
         })?;
         let mut passes = passes.into_iter();
         sources.retain(|_| passes.next() == Some(true));
-        if sources.is_empty() {
-            record
-                .notes
-                .push("the cases already catch every solution that is expected to fail".into());
-        }
         Ok(sources)
     })
 }
@@ -87,7 +82,7 @@ fn hunt_each(
     target: Target<'_>,
     seed: u64,
     time: Duration,
-    choose: impl FnOnce(&mut Record) -> Result<Vec<Source>>,
+    choose: impl FnOnce() -> Result<Vec<Source>>,
 ) -> Result<Record> {
     let Target { harness, problem, space, .. } = target;
     let hunt = Hunt {
@@ -100,7 +95,7 @@ fn hunt_each(
             (milliseconds(time) * REFERENCE_SHARE).clamp(REFERENCE_MS.0, REFERENCE_MS.1);
         let answers = Answers::new(problem, problem.reference(harness)?, budget_ms);
         target.describe(&answers, record);
-        for source in choose(record)? {
+        for source in choose()? {
             if let Some(hunter) = Hunter::new(target, &answers, &source, record)? {
                 Search::new(&hunter, seed, time).run(record)?;
             }

@@ -244,6 +244,9 @@ impl Writer<'_> {
                 let done = grouped(hunt.checked);
                 format!("{name}No failure in {done} of {whole}; the proof is not complete.")
             }
+            (_, None) if self.record.ok && self.solutions.is_empty() => {
+                "The cases already catch every solution that is expected to fail.".to_owned()
+            }
             (_, None) => {
                 let source = if hunt.format_guessed { " of a guessed format" } else { "" };
                 let hope = if self.failing.is_empty() { "" } else { ", though one is expected" };
