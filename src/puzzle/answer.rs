@@ -118,6 +118,10 @@ impl AnswerLayout {
         layout
     }
 
+    pub fn is_only_length(&self) -> bool {
+        self.lines == [[Part::Length]]
+    }
+
     /// The answer to query number `case`, from 1. No path means that there is no solution.
     pub fn write(&self, case: usize, path: Option<&[u8]>) -> String {
         let lines = if path.is_some() { &self.lines[..] } else { self.unsolvable.as_slice() };

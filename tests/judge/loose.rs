@@ -248,3 +248,15 @@ fn a_wide_input_is_cut_to_a_small_screen() {
     assert!(screen.lines().all(|line| line.chars().count() <= 80), "{screen}");
     folder.judge("a.py -v").says(&"123456789 ".repeat(20));
 }
+
+#[test]
+fn two_numbers_are_not_read_as_one_length() {
+    let folder = Folder::new();
+    folder.write("deep.in", "871204365\n");
+    let said = |output: &str| {
+        folder.judge_with_stdin("check luogu-p1379 deep.in - --json -", output).json()
+    };
+    let right = (10..32).find(|length| said(&length.to_string())["ok"] == true).unwrap();
+    assert_eq!(column(&said(&format!("{} {}\n", right / 10, right % 10)), "verdict"), ["WA"]);
+    assert_eq!(column(&said(&format!(" {right}\n")), "verdict"), ["PE"]);
+}

@@ -25,7 +25,12 @@ pub fn check(puzzle: &Puzzle, queries: &[Query], output: &[u8], with_replay: boo
         return finding;
     };
     // Are the answers right once stray bytes, and then blank lines too, are overlooked?
-    let squeezed: Vec<u8> = output.iter().copied().filter(|&byte| !is_stray(byte)).collect();
+    let mut squeezed = output.to_vec();
+    // `1 2` is not 12.
+    let is_split = |three: &[u8]| matches!(three, [b'0'..=b'9', b' ' | b'\t', b'0'..=b'9']);
+    if !(puzzle.answers.is_only_length() && output.windows(3).any(is_split)) {
+        squeezed.retain(|&byte| !is_stray(byte));
+    }
     let tidied = Reading { layout: &puzzle.answers.squeezed(), output: &squeezed, ..as_printed };
     let packed = Reading { skips_blanks: true, ..tidied };
     let Err((tidied_failure, packed_failure)) =
