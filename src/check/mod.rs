@@ -65,11 +65,12 @@ impl Checker {
                 {
                     let answer = only_answer(puzzle, &queries);
                     // Empty answers at the very end may be missing.
-                    let is_cut = answer
-                        .strip_prefix(&printed[..])
-                        .is_some_and(|rest| rest.trim_ascii().is_empty());
+                    let rest = answer.strip_prefix(&printed[..]);
+                    if rest.is_some_and(|rest| rest.trim_ascii().is_empty()) {
+                        return Ok(finding);
+                    }
                     let spacing = text::compare(&EXACT_SPACING, &answer.into(), output)?;
-                    if spacing.verdict == Verdict::PE && !is_cut {
+                    if spacing.verdict == Verdict::PE {
                         return Ok(spacing);
                     }
                 }

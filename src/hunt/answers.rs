@@ -13,7 +13,7 @@ use crate::{
     locked,
     model::{Fingerprint, milliseconds, words},
     pool::Worker,
-    problem::{Feed, Problem, Reference},
+    problem::{Feed, Problem, Reference, Unanswered},
     space::Space,
 };
 
@@ -78,9 +78,12 @@ impl<'a> Answers<'a> {
             || (self.reference.is_none() && !self.problem.spec.config.needs_answers())
     }
 
-    /// Whether outputs go unchecked for want of a reference.
+    /// Whether outputs go unchecked for want of a reference. That an interactor leaves one to be
+    /// compared shows only once it has run.
     pub fn are_lacking(&self) -> bool {
-        self.reference.is_none() && self.problem.needs_answers()
+        let problem = self.problem;
+        self.reference.is_none()
+            && (problem.spec.config.needs_answers() || problem.unchecked_talk().is_some())
     }
 
     /// None for an input that is to be dropped.
@@ -151,11 +154,7 @@ impl<'a> Answers<'a> {
                 input.answer = Some(answered.text);
             }
             (Err(_), Blame::Nobody) => return Ok(None),
-            (Err(why), Blame::Format)
-                if time_ms.is_finite()
-                    && !why.has_typo
-                    && (why.was_stopped || is_large(&input)?) =>
-            {
+            (Err(why), Blame::Format) if time_ms.is_finite() && is_excused(&why, &input)? => {
                 // A crash costs little, and says nothing of longer inputs.
                 if why.was_stopped {
                     state.shortest_unanswered =
@@ -184,7 +183,7 @@ impl<'a> Answers<'a> {
         if let Some((reference, text)) = self.reference.as_ref().zip(smallest) {
             let input = Input::new(text);
             if let Err(why) = reference.try_answer(&input, self.budget_ms, worker)?
-                && (why.has_typo || !(why.was_stopped || is_large(&input)?))
+                && !is_excused(&why, &input)?
             {
                 bail!(with_input(&why.message, &input)?);
             }
@@ -234,6 +233,10 @@ impl<'a> Answers<'a> {
 fn with_input(message: &str, input: &Input) -> Result<String> {
     let text = words::head(input.text.read()?.trim_ascii_end(), 400);
     Ok(format!("{message}\nIts input was:\n{text}"))
+}
+
+fn is_excused(why: &Unanswered, input: &Input) -> Result<bool> {
+    Ok(!why.has_typo && (why.was_stopped || is_large(input)?))
 }
 
 /// A brute force may run out of memory or of stack on a long input, or on a large number.

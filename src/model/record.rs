@@ -270,6 +270,12 @@ impl Record {
             || self.bench().is_some_and(|bench| bench.answers_unchecked)
     }
 
+    /// Whether it passed, but on unchecked outputs or on inputs of a guessed format.
+    pub fn is_doubtful_pass(&self) -> bool {
+        let is_guessed = self.hunt().is_some_and(|hunt| hunt.format_guessed);
+        self.ok && (self.has_unchecked_answers() || is_guessed)
+    }
+
     /// The results by solution, in the order in which the solutions were named.
     pub fn tallies(&self) -> Vec<Tally<'_>> {
         let known = self.solutions.iter().map(|info| (&info.problem, &info.name, Some(info), None));

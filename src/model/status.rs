@@ -58,15 +58,18 @@ impl Record {
         {
             return Some(format!("expected {}, but no case got it", either(&expected.required)));
         }
-        let wanted = expected.score.filter(|_| matches!(self.body, Body::Run))?;
-        let groups = self.groups(tally.problem);
+        let (Body::Run, Some(wanted), groups @ [_, ..]) =
+            (&self.body, expected.score, self.groups(tally.problem))
+        else {
+            return None;
+        };
         let (least, total) = (GroupScore::sum(&info.groups), Group::total(groups));
         let most = info.score.unwrap_or_else(|| best_score(groups, &tally.results));
         let scored = match info.score {
             Some(score) => format!("scored {}", words::points(score)),
             None => format!("can score only {} to {}", words::points(least), words::points(most)),
         };
-        (!groups.is_empty() && !wanted.allows(least, most, total))
+        (!wanted.allows(least, most, total))
             .then(|| format!("expected {wanted}, but it {scored} of {total}"))
     }
 

@@ -219,12 +219,6 @@ impl Problem {
         Ok(Arc::new(guess))
     }
 
-    /// Whether an output on an input without an answer goes unchecked. That an interactor leaves
-    /// one to be compared shows only once it has run.
-    pub fn needs_answers(&self) -> bool {
-        self.spec.config.needs_answers() || self.unchecked_talk().is_some()
-    }
-
     /// A note, once an interactor's output file has had no answer to be compared with.
     pub fn unchecked_talk(&self) -> Option<String> {
         let Feed::Interactor(interactor) = &self.feed else { return None };

@@ -49,7 +49,7 @@ pub fn write(record: &Record, sink: &mut dyn Write) -> Result<()> {
     if !record.ok && report.failures + report.errors + own.errors == 0 {
         let status = failed(NonSuccessKind::Failure, "outcome", &outcome.line, &outcome.line);
         own.add_test_case(test("judge", "outcome", status));
-    } else if record.ok && (record.has_unchecked_answers() || outcome.guess.is_some()) {
+    } else if record.is_doubtful_pass() {
         let mut status = TestCaseStatus::skipped();
         status.set_message(text(&outcome.line));
         own.add_test_case(test("judge", "outcome", status));

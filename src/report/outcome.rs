@@ -76,8 +76,7 @@ pub fn outcome(record: &Record, sections: &[Section<'_>]) -> Outcome {
         line = format!("Interrupted. {line}");
     }
     let hunt = record.hunt();
-    if record.ok && (record.has_unchecked_answers() || hunt.is_some_and(|hunt| hunt.format_guessed))
-    {
+    if record.is_doubtful_pass() {
         tone = Tone::Warning;
     }
     let guess = match &record.input_format {

@@ -10,6 +10,8 @@ use crate::{
     model::words::natural,
 };
 
+pub const COUNTEREXAMPLE_NAMES: [&str; 2] = ["stress-", "verify-"];
+
 #[derive(Clone, Debug)]
 pub struct Case {
     pub name: String,
@@ -20,7 +22,7 @@ pub struct Case {
 impl Case {
     /// Whether `stress` or `verify` saved it.
     pub fn is_counterexample(&self) -> bool {
-        ["stress-", "verify-"].iter().any(|start| self.name.contains(start))
+        COUNTEREXAMPLE_NAMES.iter().any(|start| self.name.contains(start))
     }
 
     pub fn shown(&self) -> String {

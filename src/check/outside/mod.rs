@@ -27,7 +27,7 @@ use ruling::{FEEDBACK_FOLDER, Fault, LEMON_FILES, Ruling, Statement};
 
 /// Twice the longest message that testlib prints, so that its opening words are read.
 const STATEMENT_BYTES: u64 = 64 << 10;
-/// No checker that reads its answer accepts an empty output beside this one.
+/// An answer that hardly any output matches.
 const DECOY_ANSWER: &[u8] = b"918273645\n";
 const DENIALS: [(&str, &str); 3] = [("NO", "YES"), ("No", "Yes"), ("no", "yes")];
 /// These make testlib write its report as XML, which alone holds the verdict.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::workspace::roles::is_separator;
+use crate::workspace::{found::COUNTEREXAMPLE_NAMES, roles::is_separator};
 
 /// Words that begin the names of anybody's cases, even if a generator is called the same.
 const COMMON_WORDS: [&str; 18] = [
@@ -25,7 +25,6 @@ const COMMON_WORDS: [&str; 18] = [
     "added",
     "counterexample",
 ];
-const SAVED_NAMES: [&str; 3] = ["stress-", "verify-", "added"];
 /// A contest's problems go by these letters.
 const PROBLEM_LETTERS: std::ops::RangeInclusive<char> = 'a'..='m';
 
@@ -115,7 +114,8 @@ fn is_numbered(name: &str, start: &str) -> bool {
 }
 
 fn is_saved(rest: &str) -> bool {
-    rest.strip_prefix('_').is_some_and(|name| SAVED_NAMES.iter().any(|it| name.starts_with(it)))
+    let mut names = COUNTEREXAMPLE_NAMES.iter().chain([&"added"]);
+    rest.strip_prefix('_').is_some_and(|name| names.any(|it| name.starts_with(it)))
 }
 
 fn is_number(text: &str) -> bool {
